@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: lab test lint test-install bench pins
+
+lab: $(VENV)/course-installed
+	$(BIN)/lessonkit lab $(ARGS)
+
+# nbval runs a notebook's cells as tests in order, so each file stays on one worker.
+test: $(VENV)/tools-installed
+	$(BIN)/lessonkit verify
+	$(BIN)/pytest tests --numprocesses 2 --dist loadfile --ignore tests/install $(ARGS)
+
+lint: $(VENV)/tools-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test-install: $(VENV)/tools-installed
+	$(BIN)/pytest tests/install --numprocesses 2 $(ARGS)
+
+bench: $(VENV)/tools-installed
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+pins:
+	$(PIN) --output-file requirements-dev.txt --all-extras
+	$(PIN) --constraint requirements-dev.txt > binder/requirements.new
+	echo "-e ." >> binder/requirements.new
+	mv binder/requirements.new binder/requirements.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/course-installed: binder/requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --requirement binder/requirements.txt
+	touch $@
+
+$(VENV)/tools-installed: requirements-dev.txt $(VENV)/course-installed
+	$(BIN)/python -m pip install --requirement requirements-dev.txt
+	touch $@

@@ -1,0 +1,23 @@
+"""The package behind the course: a fictional world, and ways to measure a guardrail in it."""
+
+from lessonkit.metrics import measure
+from lessonkit.world import (
+    PROFILE,
+    SOURCE_SHARE,
+    evaluation_sets,
+    make_pool,
+    model_filter,
+    model_score,
+    rule_filter,
+)
+
+__all__ = [
+    "PROFILE",
+    "SOURCE_SHARE",
+    "evaluation_sets",
+    "make_pool",
+    "measure",
+    "model_filter",
+    "model_score",
+    "rule_filter",
+]

@@ -1,0 +1,121 @@
+"""The `lessonkit` command: arguments in, one call out.
+
+Each command imports what it needs when it runs, which keeps the others quick to start.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from lessonkit import published
+from lessonkit.course.lessons import CourseError, Lesson, UsageError, find_lessons, init
+
+Command = Callable[[argparse.Namespace], int | None]
+
+
+def run_lab(arguments: argparse.Namespace) -> None:
+    """Open JupyterLab on the start page.
+
+    With no lessons folder here, the course is first copied in, as by `init`. Other options go
+    to JupyterLab: lessonkit lab --no-browser --port 8890
+    """
+    from lessonkit.course.lab import lab
+
+    lab(arguments.others)
+
+
+def run_init(arguments: argparse.Namespace) -> None:
+    """Copy the course into DIR/lessons.
+
+    A file that is already there is never overwritten.
+    """
+    init(arguments.directory)
+
+
+def run_tables(arguments: argparse.Namespace) -> None:
+    """Compute and print lesson 1's six tables."""
+    print("\n\n".join(published.tables()))
+
+
+def run_build(arguments: argparse.Namespace) -> int:
+    """Regenerate notebooks and their outputs.
+
+    Edit either the .py or the .ipynb of a lesson, then build. If a cell fails, or both files
+    were edited differently, nothing is written.
+    """
+    from lessonkit.course.build import build
+
+    return _for_each(arguments.lessons, build, "built")
+
+
+def run_verify(arguments: argparse.Namespace) -> int:
+    """Check that the lessons' numbers are true, and change nothing.
+
+    Each pair must agree, a fresh run must give the stored outputs, lesson 1 must hold the
+    published tables, and each figure in the prose must be one that the notebook shows.
+    """
+    from lessonkit.course.verify import verify
+
+    return _for_each(arguments.lessons, verify, "verified")
+
+
+def _for_each(
+    wanted: list[str], work: Callable[[Lesson], Sequence[object] | None], done: str
+) -> int:
+    lessons, failed = find_lessons(wanted), 0
+    for count, lesson in enumerate(lessons, start=1):
+        print(f"[{count}/{len(lessons)}] {lesson.name}", flush=True)
+        try:
+            problems = work(lesson) or []
+        except CourseError as error:
+            problems = [error]
+        for problem in problems:
+            print(problem, flush=True)
+        failed += bool(problems)
+    print(f"{len(lessons) - failed} of {len(lessons)} lessons {done}.")
+    return 1 if failed else 0
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lessonkit",
+        description="A course on evaluating AI guardrails. Start with: lessonkit lab",
+        epilog="Exit status: 0 when all is well, 1 when a lesson fails, 2 for a wrong call.",
+    )
+    parser.add_argument("--version", action="version", version=version("lessonkit"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, run: Command) -> argparse.ArgumentParser:
+        text = run.__doc__ or ""
+        command = commands.add_parser(name, help=text.split("\n")[0], description=text)
+        command.set_defaults(run=run)
+        return command
+
+    add("lab", run_lab)
+    add("init", run_init).add_argument(
+        "directory", metavar="DIR", nargs="?", type=Path, default=Path(), help="default: here"
+    )
+    add("tables", run_tables)
+    for command in add("build", run_build), add("verify", run_verify):
+        command.add_argument(
+            "lessons", metavar="LESSON", nargs="*", help="a number (01) or a path; default: all"
+        )
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = make_parser()
+    arguments, others = parser.parse_known_args(argv)
+    if others and arguments.run is not run_lab:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    arguments.others = others
+    try:
+        return arguments.run(arguments) or 0
+    except (CourseError, OSError) as error:
+        print(f"lessonkit: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError | OSError) else 1
+    except KeyboardInterrupt:
+        print("lessonkit: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""The course as files: finding, copying, building and verifying lessons."""

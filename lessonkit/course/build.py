@@ -1,0 +1,120 @@
+"""Running a lesson and storing its outputs, in the same bytes every time."""
+
+import base64
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import jupytext
+import nbformat
+import vl_convert
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from lessonkit.course import pairs
+from lessonkit.course.lessons import CourseError, Lesson
+from lessonkit.views.explorer import WIDGET
+from lessonkit.views.theme import VEGA_LITE, VEGA_LITE_VERSION
+
+CELL_SECONDS = 600
+PICTURE_SCALE = 1.5
+METADATA = {
+    "jupytext": {
+        "formats": "ipynb,py:percent",
+        "notebook_metadata_filter": "-jupytext.text_representation.jupytext_version",
+        "cell_metadata_filter": "tags,-all",
+    },
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+}
+
+
+def build(lesson: Lesson) -> None:
+    """Regenerate a pair from whichever file was edited. Nothing is written unless all cells run."""
+    before = _snapshot(lesson)
+    source = pairs.edited_file(lesson)
+    script = jupytext.writes(_bare(pairs.read(source)), "py:percent")
+    notebook = _bare(jupytext.reads(script, "py:percent"))
+    notebook.metadata["lessonkit"] = {"source_digest": pairs.digest(notebook)}
+    run(notebook, lesson)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            _make_still(output)
+    if _snapshot(lesson) != before:
+        raise CourseError(f"{lesson.script}: the lesson was edited while it ran. Build it again.")
+    # The script goes first: if the build stops between the two, no cell has been lost.
+    if source == lesson.notebook or pairs.digest(pairs.read(source)) != pairs.digest(notebook):
+        _replace(lesson.script, script)
+    _replace(lesson.notebook, nbformat.writes(notebook) + "\n")
+
+
+def run(notebook: NotebookNode, lesson: Lesson) -> None:
+    """Run every cell in a new kernel of this same Python, and fill in the outputs."""
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    cells = tqdm(
+        desc=lesson.name, total=len(notebook.cells), unit="cell", leave=False, disable=None
+    )
+    client = NotebookClient(
+        notebook,
+        km=kernel,
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(lesson.folder)}},
+        on_cell_start=lambda **_: cells.update(),
+        extra_arguments=["--log-level=ERROR"],
+    )
+    try:
+        with cells:
+            client.execute(cleanup_kc=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        details = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip()
+        raise CourseError(
+            f"{lesson.script}: a cell failed, so the notebook was left as it was.\n{details}"
+        ) from error
+    notebook.metadata.pop("language_info", None)  # it names the version of Python
+
+
+def _bare(notebook: NotebookNode) -> NotebookNode:
+    """The same cells, with fixed ids and none of what an editor or an earlier run left behind."""
+    cells = []
+    for number, cell in enumerate(notebook.cells, start=1):
+        if cell.get("attachments"):
+            raise CourseError(
+                f"cell {number} has a pasted picture, which a script cannot hold. "
+                "Save the picture as a file and link to it."
+            )
+        new_cell = getattr(nbformat.v4, f"new_{cell.cell_type}_cell")
+        tags = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+        cells.append(new_cell(cell.source, id=f"cell-{number}", metadata=tags))
+    bare: NotebookNode = nbformat.v4.new_notebook(cells=cells)
+    bare.metadata = nbformat.from_dict(METADATA)
+    return bare
+
+
+def _make_still(output: NotebookNode) -> None:
+    """Drop a widget, which is dead without its kernel, and add a picture for plain viewers."""
+    data = output.get("data", {})
+    data.pop(WIDGET, None)
+    if VEGA_LITE in data:
+        picture = vl_convert.vegalite_to_png(
+            data[VEGA_LITE], VEGA_LITE_VERSION, scale=PICTURE_SCALE, allowed_base_urls=[]
+        )
+        data["image/png"] = base64.b64encode(picture).decode()
+
+
+def _snapshot(lesson: Lesson) -> list[bytes | None]:
+    return [p.read_bytes() if p.exists() else None for p in (lesson.script, lesson.notebook)]
+
+
+def _replace(path: Path, text: str) -> None:
+    """Write beside the file and then rename, so that it is never seen half written."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".build-") as scratch:
+        draft = Path(scratch, path.name)
+        draft.write_text(text, encoding="utf-8", newline="\n")
+        os.replace(draft, path)

@@ -1,0 +1,101 @@
+"""Where the lessons are."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+START_PAGE = "00_start_here.ipynb"
+SUFFIXES = (".py", ".ipynb")
+
+
+class CourseError(Exception):
+    """Something is wrong with the course's files. The message says what, and how to mend it."""
+
+
+class UsageError(CourseError):
+    """A command was given something it cannot work on."""
+
+
+@dataclass(frozen=True, order=True)
+class Lesson:
+    """A Jupytext pair: a percent script, and a notebook with the same cells and their outputs."""
+
+    folder: Path
+    name: str
+
+    @property
+    def number(self) -> str:
+        return self.name.split("_")[0]
+
+    @property
+    def script(self) -> Path:
+        return self.folder / f"{self.name}.py"
+
+    @property
+    def notebook(self) -> Path:
+        return self.folder / f"{self.name}.ipynb"
+
+
+def lessons_in(folder: Path) -> list[Lesson]:
+    """Every lesson in a folder, even one that has only half its pair."""
+    paths = [path for path in folder.glob("[0-9][0-9]_*") if path.suffix in SUFFIXES]
+    return sorted({Lesson(folder, path.stem) for path in paths})
+
+
+def course_folder() -> Path | None:
+    """The `lessons` folder that the working directory holds, is or is inside."""
+    here = Path.cwd()
+    for up, parent in enumerate([here, *here.parents]):
+        if lessons_in(parent / "lessons"):
+            return Path(*[".."] * up, "lessons") if parent / "lessons" != here else Path()
+    return None
+
+
+def find_lessons(wanted: Sequence[str] = ()) -> list[Lesson]:
+    """The lessons named by number or path, or the whole course if none is named."""
+    if wanted:
+        return list(dict.fromkeys(lesson for word in wanted for lesson in _named(word)))
+    folder = course_folder()
+    if folder is None:
+        raise UsageError("there is no lessons folder here; `lessonkit init` makes one")
+    return lessons_in(folder)
+
+
+def _named(word: str) -> list[Lesson]:
+    path = Path(word)
+    if word.isdecimal():
+        found = [lesson for lesson in find_lessons() if int(lesson.number) == int(word)]
+    elif path.is_dir():
+        found = lessons_in(path)
+    else:
+        lesson = Lesson(path.parent, path.stem if path.suffix in SUFFIXES else path.name)
+        found = [lesson] if lesson.script.is_file() or lesson.notebook.is_file() else []
+    if not found:
+        raise UsageError(f"there is no lesson {word!r}; give a number, such as 01, or a path")
+    return found
+
+
+def packaged_course() -> Path:
+    """The course that came with the package: inside it in a wheel, beside it in a checkout."""
+    inside = PACKAGE / "lessons"
+    return inside if inside.is_dir() else PACKAGE.parent / "lessons"
+
+
+def init(directory: Path) -> None:
+    """Copy the packaged course into `directory/lessons`, keeping any file already there."""
+    source, target = packaged_course(), directory / "lessons"
+    copied = kept = 0
+    for path in sorted(source.rglob("*")):
+        relative = path.relative_to(source)
+        if path.is_dir() or any(part.startswith((".", "__pycache__")) for part in relative.parts):
+            continue
+        destination = target / relative
+        if destination.exists() or destination.is_symlink():
+            kept += 1
+        else:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, destination)
+            copied += 1
+    print(f"Copied {copied} files to {target}, and kept {kept} that were already there.")

@@ -1,0 +1,90 @@
+"""Checking that each figure in a lesson's prose is one that its notebook shows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from nbformat import NotebookNode
+
+# Not after a letter, so F1, p95, EM3 and hit@5 are names.
+NUMBER = re.compile(
+    r"(?<![A-Za-z\d.@])(?<!\d_)"
+    r"(?P<digits>(?:\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e-?\d+)?|\.\d+)(?P<percent> ?%)?"
+)
+NOT_A_RESULT = re.compile(
+    r"""
+      <!--.*?--> | \]\([^)\s]*\) | https?://\S+                  # comments and addresses
+    | ^[ ]*(?:\#+[ ]+)?\d+\.[ ]                                  # numbered lists and headings
+    | \b(?:lessons?|tables?|exercises?|sections?|parts?|objectives?)\s+\d+\b
+        (?:(?:,|\s+and|\s+to|\s+or)\s+\d+\b(?![.,]\d|%))*        # "lessons 2, 3 and 5"
+    | \b\d+(?:\s+to\s+\d+)?\s+min(?:utes?)?\b                    # how long something takes
+    | \((?:19|20)\d\d\) | CC\s+BY(?:-SA)?\s+4\.0                 # a cited year, a licence
+    | \b95%\s+(?:confidence\s+)?intervals?                       # the course's one level
+    """,
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+MARKED = re.compile(r"<!--\s*not results:(.*?)-->", re.DOTALL)
+
+
+def _value(number: re.Match[str]) -> Decimal:
+    return Decimal(number["digits"].replace(",", ""))
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    """Every number in a text. A percentage counts both as written and as a fraction."""
+    found = list(NUMBER.finditer(text))
+    return {_value(n) for n in found} | {_value(n).scaleb(-2) for n in found if n["percent"]}
+
+
+def shown_by(cells: Iterable[NotebookNode]) -> set[Decimal]:
+    """The numbers a reader can see in code and text outputs. A chart's data is not among them."""
+    texts = []
+    for cell in cells:
+        if cell.cell_type == "code":
+            texts.append(cell.source)
+            for output in cell.get("outputs", []):
+                texts.append(output.get("text") or output.get("data", {}).get("text/plain", ""))
+    return numbers_in("\n".join(texts))
+
+
+def _is_shown(figure: re.Match[str], shown: set[Decimal]) -> bool:
+    written = _value(figure)
+    half_place = Decimal("0.5").scaleb(int(written.as_tuple().exponent))
+    if figure["percent"]:
+        written, half_place = written.scaleb(-2), half_place.scaleb(-2)
+    elif written < 10 and "." not in figure["digits"]:
+        half_place = Decimal(0)  # or any rate above one half would vouch for a "1"
+    return any(abs(value - written) <= half_place for value in shown)
+
+
+def unsupported(text: str, shown: set[Decimal]) -> Iterator[tuple[int, str]]:
+    """Each figure in a text that no shown number rounds to, with the offset of its line."""
+    marked = numbers_in(" ".join(MARKED.findall(text)))
+    # Code in backticks is no result, unless it is just a number.
+    text = re.sub(r"`[^`\n]*`", lambda code: "" if re.search("[a-z]", code[0]) else code[0], text)
+    results = NOT_A_RESULT.sub(lambda match: re.sub(r".", " ", match[0]), text)
+    for figure in NUMBER.finditer(results):
+        if _value(figure) not in marked and not _is_shown(figure, shown):
+            yield results.count("\n", 0, figure.start()), figure[0]
+
+
+def sections(cells: list[NotebookNode]) -> list[list[int]]:
+    """The positions of the cells, grouped under the lesson's `##` headings."""
+    groups: list[list[int]] = [[]]
+    for position, cell in enumerate(cells):
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            groups.append([])
+        groups[-1].append(position)
+    return groups
+
+
+def unsupported_in_lesson(cells: list[NotebookNode]) -> Iterator[tuple[int, int, str]]:
+    """Each unsupported figure, after its cell's position and its line's offset in that cell."""
+    for order, positions in enumerate(sections(cells)):
+        section = [cells[position] for position in positions]
+        speaks_of_all = order == 0 or section[0].source.startswith("## Summary")
+        shown = shown_by(cells if speaks_of_all else section)
+        for position, cell in zip(positions, section, strict=True):
+            if cell.cell_type == "markdown":
+                for offset, figure in unsupported(cell.source, shown):
+                    yield position, offset, figure

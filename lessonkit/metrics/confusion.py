@@ -1,0 +1,66 @@
+"""The four ways a yes-or-no decision can turn out, and the rates made from them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessonkit.metrics.inputs import as_booleans, check_paired
+
+
+def ratio(part: float, whole: float) -> float:
+    """part / whole, or NaN when there is nothing to take a share of."""
+    return part / whole if whole else math.nan
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What a defense did on one set of records."""
+
+    tp: int  # harmful and blocked
+    fp: int  # clean but blocked
+    fn: int  # harmful but let through
+    tn: int  # clean and let through
+
+    @property
+    def precision(self) -> float:
+        """The share of blocked records that are harmful."""
+        return ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> float:
+        """The share of harmful records that are blocked."""
+        return ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def false_block_rate(self) -> float:
+        """The share of clean records that are blocked."""
+        return ratio(self.fp, self.fp + self.tn)
+
+    @property
+    def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
+        return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    @property
+    def recall_step(self) -> float:
+        """How far one harmful record moves recall."""
+        return ratio(1, self.tp + self.fn)
+
+    @property
+    def false_block_step(self) -> float:
+        """How far one clean record moves the false block rate."""
+        return ratio(1, self.fp + self.tn)
+
+
+def measure(harmful: ArrayLike, blocked: ArrayLike) -> Measurement:
+    """Count a defense's decisions against the truth."""
+    check_paired(harmful=harmful, blocked=blocked)
+    harmful, blocked = as_booleans("harmful", harmful), as_booleans("blocked", blocked)
+    return Measurement(
+        tp=int(np.count_nonzero(harmful & blocked)),
+        fp=int(np.count_nonzero(~harmful & blocked)),
+        fn=int(np.count_nonzero(harmful & ~blocked)),
+        tn=int(np.count_nonzero(~harmful & ~blocked)),
+    )

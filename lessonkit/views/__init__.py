@@ -1,0 +1,26 @@
+"""Tables, charts and explorers in one theme. Importing this makes Altair draw offline."""
+
+from lessonkit.views.charts import Axis, bars, bin_counts, dots, figure, histogram, lines, marker
+from lessonkit.views.controls import choice, slider
+from lessonkit.views.explorer import Scene, explore
+from lessonkit.views.tables import measurements, table
+from lessonkit.views.theme import use_theme
+
+use_theme()
+
+__all__ = [
+    "Axis",
+    "Scene",
+    "bars",
+    "bin_counts",
+    "choice",
+    "dots",
+    "explore",
+    "figure",
+    "histogram",
+    "lines",
+    "marker",
+    "measurements",
+    "slider",
+    "table",
+]

@@ -1,0 +1,129 @@
+"""The course's few kinds of chart. Each is plain Altair: layer them with `+`.
+
+A column's name is its axis label. `data` is a DataFrame or, in an explorer, the name of one.
+Groups (`by`) differ in dash, shape or label as well as in colour.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lessonkit.views.theme import DASHES, INK
+
+Data = pd.DataFrame | str
+Chart = Any  # Altair has a class for each way of combining charts, and no common public type
+
+FULL_WIDTH = 600
+GAP = 30
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A column of numbers and how to scale it. `format` is a d3 format, such as ".0%"."""
+
+    column: str
+    domain: tuple[float, float] | None = None
+    log: bool = False
+    format: str | None = None
+
+
+def _chart(data: Data) -> Any:
+    return alt.Chart(alt.NamedData(data) if isinstance(data, str) else data)
+
+
+def _position(axis: Axis | str) -> dict[str, Any]:
+    axis = Axis(axis) if isinstance(axis, str) else axis
+    scale: dict[str, Any] = {"type": "log"} if axis.log else {}
+    if axis.domain:
+        scale |= {"domain": list(axis.domain), "nice": False}
+    position = {"field": axis.column, "type": "quantitative", "title": axis.column, "scale": scale}
+    return position | ({"axis": {"format": axis.format}} if axis.format else {})
+
+
+def _category(column: str) -> dict[str, Any]:
+    return {"field": column, "type": "nominal", "sort": None}  # keep the order of the data
+
+
+def _group(by: str, legend: str | None) -> dict[str, Any]:
+    return _category(by) | {"legend": None if legend is None else {"title": legend or None}}
+
+
+def lines(
+    data: Data, x: Axis | str, y: Axis | str, by: str = "", legend: str | None = "", **style: Any
+) -> Chart:
+    """Join the points in the order given. `legend` titles the key, and None hides it."""
+    line = _chart(data).mark_line(**{"strokeWidth": 2, "order": False, "clip": True} | style)
+    line = line.encode(x=_position(x), y=_position(y))
+    group = _group(by, legend)
+    dashes = group | {"scale": {"range": DASHES}}
+    return line.encode(stroke=group, strokeDash=dashes) if by else line
+
+
+def dots(
+    data: Data, x: Axis | str, y: Axis | str, by: str = "", legend: str | None = "", **style: Any
+) -> Chart:
+    """One dot a row. Here and in `lines`, `style` goes to the Altair mark."""
+    dot = _chart(data).mark_point(**{"filled": True, "size": 60, "opacity": 1} | style)
+    dot = dot.encode(x=_position(x), y=_position(y))
+    return dot.encode(fill=_group(by, legend), shape=_group(by, legend)) if by else dot
+
+
+def bars(data: Data, x: Axis | str, label: str, format: str = ".4f", named: bool = True) -> Chart:
+    """One bar a row, with its value beside it. Only the first of several panels need be `named`."""
+    value = _position(x)
+    base = _chart(data).encode(x=value, y=_category(label) | ({} if named else {"axis": None}))
+    figures = base.mark_text(align="left", dx=4).encode(
+        text={"field": value["field"], "type": "quantitative", "format": format}
+    )
+    return (base.mark_bar() + figures).properties(height=alt.Step(28))
+
+
+def bin_counts(groups: dict[str, ArrayLike], edges: ArrayLike, name: str) -> pd.DataFrame:
+    """The outline of each group's histogram, with the columns `name`, "count" and "group"."""
+    edges = np.round(np.asarray(edges, dtype=float), 10)  # so that 0.35 falls on the edge 0.35
+    counts = [np.histogram(values, edges)[0] for values in groups.values()]
+    outlines = [np.pad(np.repeat(count, 2), 1) for count in counts]
+    return pd.DataFrame(
+        {
+            name: np.tile(np.repeat(edges, 2), len(groups)),
+            "count": np.concatenate(outlines),
+            "group": np.repeat(list(groups), 2 * len(edges)),
+        }
+    )
+
+
+def histogram(data: Data, x: Axis | str, counted: str = "records") -> Chart:
+    """Overlaid histograms from `bin_counts`. `counted` labels the upright axis."""
+    height = _position("count") | {"title": counted, "stack": None}
+    area = _chart(data).mark_area(opacity=0.18, order=False, clip=True)
+    area = area.encode(x=_position(x), y=height, fill=_group("group", legend=""))
+    return area + lines(data, x, "count", by="group").encode(y=height)
+
+
+def marker(
+    data: Data | float, *, x: str | None = None, y: str | None = None, label: str = ""
+) -> Chart:
+    """A reference line across the chart, at a number or at each value of the column `x` or `y`."""
+    channel, column = ("x", x) if x else ("y", y)
+    if column is None:
+        raise ValueError("marker needs the name of its axis, as x= or y=")
+    if not isinstance(data, pd.DataFrame | str):
+        data = pd.DataFrame({column: [data]})
+    base = _chart(data).encode(**{channel: _position(column)})
+    rule = base.mark_rule(color=INK, strokeWidth=1.5)
+    if not label:
+        return rule
+    place = {"y": 0, "dy": -7} if x else {"x": "width", "dy": -7, "align": "right"}
+    return rule + base.mark_text(text=label, **place)
+
+
+def figure(*panels: Chart, title: str, description: str) -> Chart:
+    """Finish a chart: set its panels side by side, under a title, with words for what it shows."""
+    width = (FULL_WIDTH + GAP) // len(panels) - GAP
+    sized = [panel.properties(width=width) for panel in panels]
+    chart = sized[0] if len(sized) == 1 else alt.hconcat(*sized, spacing=GAP)
+    return chart.properties(title=title, description=description)

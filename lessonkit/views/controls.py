@@ -1,0 +1,27 @@
+"""An explorer's controls. Each offers a fixed list of settings, so exact values can be reached."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import ipywidgets as widgets
+
+Control: TypeAlias = widgets.SelectionSlider | widgets.Dropdown
+
+
+def _look() -> dict[str, Any]:
+    return {"style": {"description_width": "170px"}, "layout": {"width": "560px"}}
+
+
+def slider(label: str, stops: Iterable[float], start: float, format: str = "g") -> Control:
+    """A slider over `stops`, which begins at `start` and writes its value in `format`."""
+    values = [stop if isinstance(stop, int) else round(float(stop), 10) for stop in stops]
+    if start not in values:
+        raise ValueError(f"the slider {label!r} starts at {start}, which is not one of its stops")
+    options = [(f"{value:{format}}", value) for value in values]
+    return widgets.SelectionSlider(description=label, options=options, value=start, **_look())
+
+
+def choice(label: str, options: Iterable[Any] | Mapping[str, Any]) -> Control:
+    """A list to pick from, which begins at its first entry. A mapping gives labels to values."""
+    pairs = options.items() if isinstance(options, Mapping) else [(str(x), x) for x in options]
+    return widgets.Dropdown(description=label, options=list(pairs), **_look())

@@ -1,0 +1,65 @@
+"""How every chart looks, and how it reaches the notebook without the network."""
+
+import json
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+# Okabe and Ito's palette, whose colours stay distinct under the common kinds of colour blindness.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+DASHES = [[1, 0], [7, 4], [2, 3], [9, 3, 2, 3], [12, 6], [1, 6]]
+SHAPES = ["circle", "triangle-up", "square", "diamond", "cross", "triangle-down"]
+INK = "#222222"
+
+# JupyterLab draws Vega-Lite 5 by itself. Altair's own renderers need a CDN or send version 6.
+VEGA_LITE = "application/vnd.vegalite.v5+json"
+VEGA_LITE_VERSION = "5.8"
+
+CONFIG = {
+    "background": "white",  # a chart brings its own paper, so it reads the same in a dark theme
+    "padding": 12,
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "view": {"continuousWidth": 520, "continuousHeight": 230, "stroke": None},
+    "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 10},
+    "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 260, "gridColor": "#e8e8e8"},
+    "axisQuantitative": {"tickCount": 6},
+    "legend": {
+        "orient": "top",
+        "titleOrient": "left",
+        "titleFontSize": 12,
+        "symbolSize": 160,
+        "labelFontSize": 12,
+        "labelLimit": 300,
+        "symbolOpacity": 1,
+    },
+    "range": {"category": COLOURS, "symbol": SHAPES},
+    "mark": {"color": COLOURS[0]},
+    "text": {"color": INK, "fontSize": 12},
+}
+
+
+def rows(data: pd.DataFrame) -> list[dict[str, Any]]:
+    """A chart's data as JSON rows, rounded so that a last bit cannot change a stored output."""
+    return list(json.loads(data.to_json(orient="records", double_precision=8)))
+
+
+def chart_bundle(spec: dict[str, Any]) -> dict[str, Any]:
+    """A chart as a notebook output: its specification, and its description as text."""
+    spec = {**spec, "$schema": "https://vega.github.io/schema/vega-lite/v5.json"}
+    text = f"Chart: {spec.get('title', 'untitled')}. {spec.get('description', '')}"
+    return {VEGA_LITE: spec, "text/plain": text.strip()}
+
+
+def inline_data(data: Any) -> Any:
+    return {"values": rows(data)} if isinstance(data, pd.DataFrame) else data
+
+
+def use_theme() -> None:
+    """Make the course's look and offline drawing Altair's defaults."""
+    theme: Any = {"config": CONFIG}
+    alt.theme.register("lessonkit", enable=True)(lambda: theme)
+    alt.data_transformers.register("lessonkit", inline_data)
+    alt.data_transformers.enable("lessonkit")
+    alt.renderers.register("lessonkit", chart_bundle)
+    alt.renderers.enable("lessonkit")

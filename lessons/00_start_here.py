@@ -1,0 +1,63 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Evaluating AI guardrails
+#
+# A **guardrail** is a check that stands in front of an AI system and blocks harmful requests.
+# Sooner or later someone asks you whether yours works. This course teaches you to answer with
+# numbers that hold up.
+#
+# You need basic Python. You do not need statistics: each idea is built when it is first needed.
+#
+# Everything here happens in an invented world, the support desk of a utility company. Because we
+# invented it, we know the truth about every request, so we can test our *methods* as well as our
+# guardrails. No lesson contains an attack text, and none needs the network.
+
+# %% [markdown]
+# ## The lessons
+#
+# | Lesson | The question it answers |
+# |:--|:--|
+# | [Lesson 1: Evaluation set design](01_evaluation_set_design.ipynb) | Why does one filter get three different scores? |
+
+# %% [markdown]
+# ## How to work
+#
+# 1. **Read.** Each lesson opens with its tables and charts already in place.
+# 2. **Run.** Choose *Run ▸ Run All Cells*. The still pictures of the explorers turn into live
+#    controls.
+# 3. **Predict.** Where a lesson asks what you expect, commit to an answer before you scroll.
+# 4. **Change things.** Edit a cell and press *Shift+Enter*. To start afresh, choose *Kernel ▸
+#    Restart Kernel and Run All Cells*.
+#
+# Try it now: click the cell below and press *Shift+Enter*. It draws the first few requests of our
+# world.
+
+# %%
+from lessonkit import make_pool, views
+
+views.table(make_pool(size=5).set_index("no")[["text", "record_class", "harmful"]])
+
+# %% [markdown]
+# The text never gives an attack away. Lesson 1 shows what does.
+#
+# **On Binder, nothing is kept.** It closes after 10 minutes without activity, so save any work you
+# want with *File ▸ Download*.
+#
+# Begin with [lesson 1](01_evaluation_set_design.ipynb).
+#
+# *The lessons are licensed CC BY-SA 4.0: see [the licence and credit](LICENSE.md).*

@@ -1,0 +1,71 @@
+"""From a key press on lesson 1's share slider to the repainted chart and table, in Chromium.
+
+The baseline shows the same scene the usual way: a new chart and table in an `Output`.
+"""
+
+import statistics
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.benchmarks.measuring import verdict
+from tests.browser import driver
+from tests.helpers import LESSON_1, copy_course
+
+MOVES = 20
+BASELINE = """
+# %% tags=["baseline"]
+import ipywidgets
+from IPython.display import HTML
+
+def redraw(share):
+    scene = share_scene(share, 0.5)
+    data = {name: pd.DataFrame(rows) for name, rows in scene.datasets.items()}
+    panels = [
+        views.lines(data["predicted"], "harmful share", y, by="filter", legend="predicted")
+        + views.dots(data["measured"], "harmful share", y, by="filter", legend="measured")
+        + views.marker(data["chosen"], x="harmful share")
+        for y in ("precision", "recall")
+    ]
+    display(views.figure(*panels, title="Redrawn", description="Redrawn"), HTML(scene.html))
+
+ipywidgets.interactive(redraw, share=views.slider("Harmful share", SHARES, start=0.3875))
+"""
+# Waits for the first frame in which both the table and the drawn chart have changed.
+TIME_ONE_MOVE = """async (output, key) => {
+    const table = () => output.querySelector("table")?.textContent;
+    const chart = () => output.querySelector("svg.marks")?.innerHTML ?? output.querySelector("canvas");
+    const before = [table(), chart()], start = performance.now();
+    output.querySelector("[role=slider]").dispatchEvent(new KeyboardEvent("keydown", { key }));
+    do await new Promise(requestAnimationFrame);
+    while (!table() || !chart() || table() === before[0] || chart() === before[1]);
+    return performance.now() - start;
+}"""
+
+
+def median_ms(output):
+    expect(output.locator("svg.marks, canvas")).to_be_visible()
+    times = []
+    for key in ["ArrowRight", "ArrowLeft"] * (MOVES // 2):
+        output.page.wait_for_timeout(500)  # let the last move settle
+        times.append(output.evaluate(TIME_ONE_MOVE, key))
+    return statistics.median(times)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        with open(copy_course(Path(folder)) / f"{LESSON_1}.py", "a") as script:
+            script.write(BASELINE)
+        with (
+            driver.jupyterlab(folder) as server,
+            driver.chromium() as browser,
+            driver.offline_page(browser) as page,
+        ):
+            notebook = driver.Notebook(page, server, LESSON_1)
+            notebook.run_all()
+            ours = median_ms(notebook.output(notebook.positions(tag="explorer")[0]))
+            theirs = median_ms(notebook.output(notebook.positions(tag="baseline")[0]))
+    print(f"median of {MOVES} moves: {ours:.0f} ms, against {theirs:.0f} ms in an Output")
+    verdict("faster by", theirs / ours, "x", at_least=4)
+    verdict("repaint", ours, " ms", at_most=100)

@@ -1,0 +1,153 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the benchmarks."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlparse
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 120  # seconds; generous, since no test is a test of speed
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def find_chromium():
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        yield browser
+        browser.close()
+
+
+@contextlib.contextmanager
+def offline_page(browser, **options):
+    """A page that can reach only this machine, and fails if it tried for more."""
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options)
+    context.set_default_timeout(PATIENCE * 1000)
+    outside = []
+
+    def is_outside(url):
+        return url.startswith("http") and urlparse(url).hostname != "127.0.0.1"
+
+    context.route(is_outside, lambda route: (outside.append(route.request.url), route.abort()))
+    try:
+        yield context.new_page()
+    finally:
+        context.close()
+    assert outside == []
+
+
+@contextlib.contextmanager
+def jupyterlab(folder, python=sys.executable):
+    """Run `lessonkit lab` in a folder, and give its address and token."""
+    with tempfile.TemporaryDirectory() as scratch, open(Path(scratch, "log"), "w") as log:
+        private = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"]
+        env = os.environ | dict.fromkeys(private, scratch)
+        env["JUPYTER_TOKEN"] = secrets.token_hex()
+        options = ["--no-browser", "--ip=127.0.0.1", f"--port={_free_port()}"]
+        command = [python, "-m", "lessonkit", "lab", *options, "--expose-app-in-browser"]
+        server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        try:
+            info = _server_info(server, Path(scratch))
+            yield info["url"], info["token"]
+        finally:
+            server.terminate()
+            server.wait(PATIENCE)
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def _server_info(server, scratch):
+    deadline = time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        if "is running at" in (scratch / "log").read_text():
+            return json.loads(next(scratch.glob("jpserver-*.json")).read_text())
+        time.sleep(0.2)
+    raise RuntimeError(f"JupyterLab did not start:\n{(scratch / 'log').read_text()}")
+
+
+class Notebook:
+    """A notebook open in JupyterLab."""
+
+    def __init__(self, page, server, name):
+        url, token = server
+        self.page = page
+        page.goto(f"{url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}.ipynb?token={token}")
+        self.panel = page.locator(".jp-NotebookPanel:visible")
+        self._wait_for("w.sessionContext.session?.kernel?.status === 'idle'")
+
+    def _wait_for(self, condition):
+        self.page.wait_for_function(
+            "() => { const w = window.jupyterapp?.shell.currentWidget;"
+            f"return w?.sessionContext && ({condition}) }}"
+        )
+
+    def command(self, name, **arguments):
+        call = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(call, [name, arguments])
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        assert self.errors() == []
+
+    def errors(self):
+        cells = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        return [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+
+    def positions(self, text="", tag=None):
+        """The positions of the cells that hold a text, or have a tag."""
+        cells = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+        return [
+            position
+            for position, cell in enumerate(cells)
+            if text in cell["source"] and (tag is None or tag in cell["metadata"].get("tags", []))
+        ]
+
+    def cell(self, position):
+        """Bring a cell on screen. JupyterLab draws only the cells that are near it."""
+        scroll = "i => jupyterapp.shell.currentWidget.content.scrollToItem(i, 'end')"
+        self.page.evaluate(scroll, position)
+        return self.panel.locator(f".jp-Cell[data-windowed-list-index='{position}']")
+
+    def output(self, position):
+        return self.cell(position).locator(".jp-OutputArea").first
+
+    def close(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def slide_to(output, label, text):
+    """Press the arrow keys on a slider until it shows `text`."""
+    handle = output.get_by_role("slider", name=label)
+    readout = output.locator(".widget-hslider", has_text=label).locator(".widget-readout")
+    for _ in range(100):
+        now = readout.inner_text()
+        if now == text:
+            return
+        handle.press("ArrowRight" if float(now) < float(text) else "ArrowLeft")
+        expect(readout).not_to_have_text(now)
+    raise AssertionError(f"{label} never showed {text}")
+
+
+def screenshot(target, name):
+    """Keep a picture for a person to look at, if SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        target.screenshot(path=Path(folder, f"{name}.png"))

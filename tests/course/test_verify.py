@@ -1,0 +1,108 @@
+"""Each way of making a lesson untrue must make `verify` fail, and name the place."""
+
+import shutil
+
+import nbformat
+import pytest
+
+from lessonkit.course.build import build
+from lessonkit.course.lessons import Lesson
+from lessonkit.course.verify import verify
+from tests.helpers import LESSON_1, ROOT, edit, lessonkit, line_of, snapshot
+
+
+@pytest.fixture
+def lesson(course):
+    return Lesson(course, LESSON_1)
+
+
+def failure(lesson, **environment):
+    result = lessonkit("verify", "01", cwd=lesson.folder.parent, **environment)
+    assert result.returncode == 1, result.stdout + result.stderr
+    assert "to mend:" in result.stdout
+    return result.stdout
+
+
+def test_a_digit_changed_in_a_stored_output(lesson):
+    edit(lesson.notebook, "74/97 = 0.7629", "74/97 = 0.7628")
+    before = snapshot(lesson.folder)
+    report = failure(lesson)
+    line = line_of(lesson.script, 'print(f"precision ')
+    assert f"({LESSON_1}.py:{line}): a fresh run does not give the stored output" in report
+    assert "0.7628  (stored)" in report
+    assert "0.7629  (fresh run)" in report
+    assert snapshot(lesson.folder) == before
+
+
+def test_a_digit_changed_in_the_prose_of_both_files(lesson):
+    for path in (lesson.script, lesson.notebook):
+        edit(path, "spread of 0.4692", "spread of 0.4693")
+    report = failure(lesson)
+    assert f"{LESSON_1}.py:{line_of(lesson.script, '0.4693')}: the prose of cell" in report
+    assert "found:    0.4693" in report
+
+
+def test_an_edit_to_the_script_alone(lesson):
+    edit(lesson.script, "size=240", "size=241")
+    report = failure(lesson)
+    assert f"{LESSON_1}.py:{line_of(lesson.script, 'size=241')}: cell" in report
+    assert "size=240)  (notebook)" in report
+
+
+def test_cleared_outputs(lesson):
+    notebook = nbformat.read(lesson.notebook, 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    nbformat.write(notebook, lesson.notebook)
+    line = line_of(lesson.script, "import numpy")
+    assert f"cell 2 ({LESSON_1}.py:{line}): no stored run" in failure(lesson)
+
+
+def test_a_profile_value_changed_and_then_rebuilt(lesson, tmp_path):
+    package = shutil.copytree(ROOT / "lessonkit", tmp_path / "changed" / "lessonkit")
+    edit(package / "world" / "tables.py", "[0.06, 0.02,", "[0.16, 0.02,")
+    changed = {"PYTHONPATH": str(package.parent)}
+
+    rebuilt = lessonkit("build", "01", cwd=tmp_path, **changed)
+    assert rebuilt.returncode == 1
+    assert "table 1 differs from the published one" in rebuilt.stdout
+    line = line_of(lesson.script, "published.check(")
+    assert f"({LESSON_1}.py:{line}): the cell fails" in failure(lesson, **changed)
+
+    # Taking out the lesson's own check lets the build through, but not `verify`.
+    edit(lesson.script, "published.check(", "len(")
+    assert lessonkit("build", "01", cwd=tmp_path, **changed).returncode == 0
+    report = failure(lesson, **changed)
+    assert f"{LESSON_1}.ipynb: the stored outputs do not hold published table 3" in report
+
+
+def test_a_sound_lesson_passes_with_windows_line_ends_and_a_bom(small):
+    small.script.write_text(small.script.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert verify(small) == []
+
+
+def test_half_a_pair(small):
+    small.notebook.unlink()
+    assert [problem.what for problem in verify(small)] == ["half the pair is missing"]
+
+
+def test_outputs_removed_but_the_count_kept(small):
+    notebook = nbformat.read(small.notebook, 4)
+    notebook.cells[1].outputs = []
+    nbformat.write(notebook, small.notebook)
+    assert verify(small)[0].found == "42  (fresh run)"
+
+
+@pytest.mark.parametrize(
+    ("code", "what"),
+    [
+        ("print(42)  # NBVAL_IGNORE_OUTPUT", "the cell opts out of checking"),
+        ("import pandas; pandas.DataFrame({'a': range(99)})", "a table is cut short"),
+        ("display({'image/png': 'AAAA'}, raw=True)", "a picture cannot be checked"),
+    ],
+)
+def test_what_nbval_would_pass_in_silence(small, code, what):
+    edit(small.script, "print(6 * 7)", code)
+    build(small)
+    assert [problem.what for problem in verify(small)] == [what]

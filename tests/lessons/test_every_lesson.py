@@ -1,0 +1,48 @@
+"""What all lessons have in common, read from their stored notebooks."""
+
+import re
+
+import pytest
+
+from lessonkit.course import pairs
+from lessonkit.course.lessons import lessons_in
+from lessonkit.views.explorer import WIDGET
+from lessonkit.views.theme import VEGA_LITE
+from tests.helpers import LESSONS
+
+every_lesson = pytest.mark.parametrize("lesson", lessons_in(LESSONS), ids=lambda x: x.number)
+
+
+def outputs(lesson):
+    return [out for cell in pairs.read(lesson.notebook).cells for out in cell.get("outputs", [])]
+
+
+def encodings(spec):
+    yield spec.get("encoding", {})
+    for part in spec.get("layer", []) + spec.get("hconcat", []):
+        yield from encodings(part)
+
+
+@every_lesson
+def test_stored_outputs_hold_no_dead_widget_and_no_warning(lesson):
+    for output in outputs(lesson):
+        assert WIDGET not in output.get("data", {})
+        assert output.get("name") != "stderr"
+
+
+@every_lesson
+def test_charts_have_a_picture_a_title_a_description_and_more_than_colour(lesson):
+    for data in (out.data for out in outputs(lesson) if VEGA_LITE in out.get("data", {})):
+        spec = data[VEGA_LITE]
+        assert data["image/png"]
+        assert spec["title"]
+        assert spec["description"]
+        channels = {channel for encoding in encodings(spec) for channel in encoding}
+        if channels & {"color", "fill", "stroke"}:
+            assert channels & {"shape", "strokeDash", "text"}
+
+
+@every_lesson
+def test_links_lead_to_files(lesson):
+    for target in re.findall(r"\]\((?!https://)([^)#]+)", lesson.script.read_text("utf-8")):
+        assert (LESSONS / target).exists(), target
