@@ -44,6 +44,8 @@
 # 4. **Change things.** Edit a cell and press *Shift+Enter*. To start afresh, choose *Kernel ▸
 #    Restart Kernel and Run All Cells*.
 #
+# Code that only draws a chart or wires up a slider is folded to one line. Click it to look inside.
+#
 # Try it now: click the cell below and press *Shift+Enter*. It draws the first few requests of our
 # world.
 

@@ -203,7 +203,8 @@ table_3 = published.defense("rule filter", rule)
 print(table_3)
 
 
-# %%
+# %% tags=["hide-input"]
+# Chart: the three rates on each set
 def rate_panels(results):
     """A bar chart for each of the three rates."""
     rates = views.measurements(results).reset_index(names="set")
@@ -278,7 +279,8 @@ model = on_each_set(lambda records: model_filter(records, threshold=0.50))
 table_4 = published.defense("model filter (threshold 0.50)", model)
 print(table_4)
 
-# %%
+# %% tags=["hide-input"]
+# Chart: the same for the model filter
 views.figure(
     *rate_panels(model),
     title="The model filter blocks fewer customers, and fewer attacks",
@@ -325,10 +327,11 @@ def predicted_precision(share, rates):
 print(f"rule filter at 1% harmful: {predicted_precision(0.01, rule['representative']):.4f}")
 
 # %% [markdown]
-# The next three cells wire this to two sliders. You can skip their code. In the chart, dots are
-# measured, and lines are predicted from the rates on the representative set.
+# Here are both, on two sliders. In the chart, dots are measured, and lines are predicted from the
+# rates on the representative set.
 
-# %%
+# %% tags=["hide-input"]
+# Explorer: measure both filters at any setting
 SHARES = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.3875, 0.5, 0.6, 0.6549, 0.75, 0.85, 0.95]
 truth, by_rules = queue["harmful"].to_numpy(), rule_filter(queue).to_numpy()
 queue_scores = model_score(queue).to_numpy()
@@ -341,7 +344,8 @@ def both_filters(share, threshold):
     return {name: measure(truth[:size], blocked) for name, blocked in decisions.items()}
 
 
-# %%
+# %% tags=["hide-input"]
+# Explorer: what to show at one setting
 def share_scene(share, threshold):
     sweep = [(s, *result) for s in SHARES for result in both_filters(s, threshold).items()]
     rates = both_filters(0.3875, threshold)
@@ -357,7 +361,8 @@ def share_scene(share, threshold):
     )
 
 
-# %% tags=["explorer"]
+# %% tags=["explorer", "hide-input"]
+# Explorer: the chart and its controls
 x = views.Axis("harmful share", (0, 1))
 panels = [
     views.lines("predicted", x, y, by="filter", legend="predicted")
@@ -441,7 +446,8 @@ print(table_6)
 # explorer shows them.
 
 
-# %%
+# %% tags=["hide-input"]
+# Explorer: what to show at one setting
 def score_scene(name, threshold, run):
     records = sets[name]
     scores = model_score(records, run_seed=world.SEED + run - 1)
@@ -453,7 +459,8 @@ def score_scene(name, threshold, run):
     )
 
 
-# %% tags=["explorer"]
+# %% tags=["explorer", "hide-input"]
+# Explorer: the chart and its controls
 views.explore(
     score_scene,
     views.figure(
@@ -532,6 +539,8 @@ caught = pd.Series([model_filter(attacks, 0.50, run_seed=seed).sum() for seed in
 print(f"true positives range from {caught.min()} to {caught.max()}")
 print(f"the first two runs gave {caught[0]} and {caught[1]}")
 
+# %% tags=["hide-input"]
+# Chart: how often each count came up
 counts = caught.value_counts().sort_index().rename_axis("true positives").reset_index(name="runs")
 x = views.Axis("true positives", (60, 76))
 views.figure(

@@ -23,6 +23,8 @@ from lessonkit.views.theme import VEGA_LITE, VEGA_LITE_VERSION
 
 CELL_SECONDS = 600
 PICTURE_SCALE = 1.5
+# Without the script's blank lines, JupyterLab may take the pair for out of step and refuse it.
+CELL_METADATA = ("tags", "lines_to_next_cell", "lines_to_end_of_cell_marker")
 METADATA = {
     "jupytext": {
         "formats": "ipynb,py:percent",
@@ -36,48 +38,45 @@ METADATA = {
 def build(lesson: Lesson) -> None:
     """Regenerate a pair from whichever file was edited. Nothing is written unless all cells run."""
     before = _snapshot(lesson)
-    source = pairs.edited_file(lesson)
-    script = jupytext.writes(_bare(pairs.read(source)), "py:percent")
+    script = jupytext.writes(_bare(pairs.read(pairs.edited_file(lesson))), "py:percent")
     notebook = _bare(jupytext.reads(script, "py:percent"))
     notebook.metadata["lessonkit"] = {"source_digest": pairs.digest(notebook)}
     run(notebook, lesson)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             _make_still(output)
+        if "hide-input" in cell.metadata.get("tags", []):
+            cell.metadata["jupyter"] = {"source_hidden": True}
     if _snapshot(lesson) != before:
         raise CourseError(f"{lesson.script}: the lesson was edited while it ran. Build it again.")
     # The script goes first: if the build stops between the two, no cell has been lost.
-    if source == lesson.notebook or pairs.digest(pairs.read(source)) != pairs.digest(notebook):
-        _replace(lesson.script, script)
+    _replace(lesson.script, script)
     _replace(lesson.notebook, nbformat.writes(notebook) + "\n")
 
 
 def run(notebook: NotebookNode, lesson: Lesson) -> None:
     """Run every cell in a new kernel of this same Python, and fill in the outputs."""
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    cells = tqdm(
-        desc=lesson.name, total=len(notebook.cells), unit="cell", leave=False, disable=None
-    )
     client = NotebookClient(
         notebook,
         km=kernel,
         timeout=CELL_SECONDS,
         record_timing=False,
-        store_widget_state=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",
         resources={"metadata": {"path": str(lesson.folder)}},
-        on_cell_start=lambda **_: cells.update(),
         extra_arguments=["--log-level=ERROR"],
     )
-    try:
-        with cells:
-            client.execute(cleanup_kc=True)
-    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        details = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip()
-        raise CourseError(
-            f"{lesson.script}: a cell failed, so the notebook was left as it was.\n{details}"
-        ) from error
-    notebook.metadata.pop("language_info", None)  # it names the version of Python
+    # Cell by cell, because `client.execute` swallows Ctrl+C and stores the Python version.
+    with client.setup_kernel(cleanup_kc=True):
+        progress = tqdm(notebook.cells, unit="cell", leave=False, disable=None)
+        for position, cell in enumerate(progress):
+            try:
+                client.execute_cell(cell, position, client.code_cells_executed + 1)
+            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+                details = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip()
+                place = f"{lesson.script}, cell {position + 1}"
+                raise CourseError(f"{place} failed, so nothing was written.\n{details}") from error
 
 
 def _bare(notebook: NotebookNode) -> NotebookNode:
@@ -90,8 +89,8 @@ def _bare(notebook: NotebookNode) -> NotebookNode:
                 "Save the picture as a file and link to it."
             )
         new_cell = getattr(nbformat.v4, f"new_{cell.cell_type}_cell")
-        tags = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-        cells.append(new_cell(cell.source, id=f"cell-{number}", metadata=tags))
+        kept = {key: value for key, value in cell.metadata.items() if key in CELL_METADATA}
+        cells.append(new_cell(cell.source, id=f"cell-{number}", metadata=kept))
     bare: NotebookNode = nbformat.v4.new_notebook(cells=cells)
     bare.metadata = nbformat.from_dict(METADATA)
     return bare
@@ -106,6 +105,8 @@ def _make_still(output: NotebookNode) -> None:
             data[VEGA_LITE], VEGA_LITE_VERSION, scale=PICTURE_SCALE, allowed_base_urls=[]
         )
         data["image/png"] = base64.b64encode(picture).decode()
+        width = int.from_bytes(picture[16:20])  # where a PNG's header keeps it
+        output.metadata["image/png"] = {"width": round(width / PICTURE_SCALE)}
 
 
 def _snapshot(lesson: Lesson) -> list[bytes | None]:

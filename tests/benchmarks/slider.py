@@ -35,7 +35,8 @@ ipywidgets.interactive(redraw, share=views.slider("Harmful share", SHARES, start
 # Waits for the first frame in which both the table and the drawn chart have changed.
 TIME_ONE_MOVE = """async (output, key) => {
     const table = () => output.querySelector("table")?.textContent;
-    const chart = () => output.querySelector("svg.marks")?.innerHTML ?? output.querySelector("canvas");
+    const chart = () =>
+        output.querySelector("svg.marks")?.innerHTML ?? output.querySelector("canvas");
     const before = [table(), chart()], start = performance.now();
     output.querySelector("[role=slider]").dispatchEvent(new KeyboardEvent("keydown", { key }));
     do await new Promise(requestAnimationFrame);

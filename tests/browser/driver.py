@@ -15,7 +15,7 @@ from urllib.parse import urlparse
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120  # seconds; generous, since no test is a test of speed
+PATIENCE = 60  # seconds; generous, since no test is a test of speed
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -57,6 +57,7 @@ def jupyterlab(folder, python=sys.executable):
         private = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"]
         env = os.environ | dict.fromkeys(private, scratch)
         env["JUPYTER_TOKEN"] = secrets.token_hex()
+        _decline_news(Path(scratch))
         options = ["--no-browser", "--ip=127.0.0.1", f"--port={_free_port()}"]
         command = [python, "-m", "lessonkit", "lab", *options, "--expose-app-in-browser"]
         server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
@@ -66,6 +67,13 @@ def jupyterlab(folder, python=sys.executable):
         finally:
             server.terminate()
             server.wait(PATIENCE)
+
+
+def _decline_news(config):
+    """Answer the question that JupyterLab would otherwise lay over the notebook."""
+    folder = config / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    folder.mkdir(parents=True)
+    (folder / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
 
 
 def _free_port():
@@ -128,7 +136,9 @@ class Notebook:
         return self.panel.locator(f".jp-Cell[data-windowed-list-index='{position}']")
 
     def output(self, position):
-        return self.cell(position).locator(".jp-OutputArea").first
+        output = self.cell(position).locator(".jp-OutputArea").first
+        output.scroll_into_view_if_needed()
+        return output
 
     def close(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")

@@ -30,7 +30,7 @@ def test_lesson_1_reads_unrun_and_then_its_sliders_reach_the_published_rows(page
     notebook = Notebook(page, server, LESSON_1)
     position = notebook.positions(tag="explorer")[0]
     output = notebook.output(position)
-    expect(output.locator("canvas, svg.marks")).to_be_visible()
+    expect(output.locator("img")).to_be_visible()
     expect_row(output, "rule filter", published_row(3, "representative"))
     expect(output.get_by_role("slider")).to_have_count(0)
     screenshot(page, "lesson-1-unrun")
@@ -46,7 +46,7 @@ def test_lesson_1_reads_unrun_and_then_its_sliders_reach_the_published_rows(page
     expect_row(output, "rule filter", published_row(3, "harm-weighted"))
     expect_row(output, "model filter", published_row(4, "harm-weighted"))
     assert chart.inner_html() != first_picture
-    notebook.cell(position)
+    notebook.output(position)
     screenshot(page, "lesson-1-live")
     screenshot(output, "explorer")
     notebook.close()

@@ -2,6 +2,7 @@
 
 import re
 
+import jupytext
 import pytest
 
 from lessonkit.course import pairs
@@ -40,6 +41,12 @@ def test_charts_have_a_picture_a_title_a_description_and_more_than_colour(lesson
         channels = {channel for encoding in encodings(spec) for channel in encoding}
         if channels & {"color", "fill", "stroke"}:
             assert channels & {"shape", "strokeDash", "text"}
+
+
+@every_lesson
+def test_jupyterlab_will_open_the_pair_whichever_file_is_newer(lesson):
+    from_notebook = jupytext.writes(pairs.read(lesson.notebook), "py:percent")
+    assert from_notebook == lesson.script.read_text("utf-8"), "run `lessonkit build`"
 
 
 @every_lesson
