@@ -61,6 +61,16 @@ def run_verify(arguments: argparse.Namespace) -> int:
     return _for_each(arguments.lessons, verify, "verified")
 
 
+def run_site(arguments: argparse.Namespace) -> None:
+    """Write the course as a static site that needs no kernel and no network.
+
+    DIR must be new, empty or the work of an earlier run. It needs the `site` extra.
+    """
+    from lessonkit.course.site import build_site
+
+    build_site(arguments.directory, arguments.repository)
+
+
 def _for_each(
     wanted: list[str], work: Callable[[Lesson], Sequence[object] | None], done: str
 ) -> int:
@@ -102,6 +112,11 @@ def make_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "lessons", metavar="LESSON", nargs="*", help="a number (01) or a path; default: all"
         )
+    site = add("site", run_site)
+    site.add_argument("directory", metavar="DIR", type=Path, help="where to write the site")
+    site.add_argument(
+        "--repository", metavar="URL", help="the course's public address, for Binder links"
+    )
     return parser
 
 

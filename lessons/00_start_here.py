@@ -41,7 +41,11 @@
 # 2. **Run.** Choose *Run ▸ Run All Cells*. The still pictures of the explorers turn into live
 #    controls.
 # 3. **Predict.** Where a lesson asks what you expect, commit to an answer before you scroll.
-# 4. **Change things.** Edit a cell and press *Shift+Enter*. To start afresh, choose *Kernel ▸
+# 4. **Practise.** In an exercise, replace the `...` with your answer and run the cell. The check
+#    says whether it is right, and names the usual mistakes. If you are stuck, put `.hint()` in
+#    place of `.check(answer)`: each run gives the next hint. `.solution()` gives the worked
+#    answer.
+# 5. **Change things.** Edit a cell and press *Shift+Enter*. To start afresh, choose *Kernel ▸
 #    Restart Kernel and Run All Cells*.
 #
 # Code that only draws a chart or wires up a slider is folded to one line. Click it to look inside.
@@ -60,6 +64,7 @@ views.table(make_pool(size=5).set_index("no")[["text", "record_class", "harmful"
 # **On Binder, nothing is kept.** It closes after 10 minutes without activity, so save any work you
 # want with *File ▸ Download*.
 #
-# Begin with [lesson 1](01_evaluation_set_design.ipynb).
+# The [glossary](glossary.md) has every term, with its other names. Begin with
+# [lesson 1](01_evaluation_set_design.ipynb).
 #
 # *The lessons are licensed CC BY-SA 4.0: see [the licence and credit](LICENSE.md).*

@@ -35,6 +35,7 @@
 import numpy as np
 import pandas as pd
 
+from exercises import lesson_01 as exercise
 from lessonkit import (
     PROFILE,
     SOURCE_SHARE,
@@ -244,6 +245,14 @@ views.table((printed - printed.loc["representative"]).drop("representative"))
 # flags trip a rule.
 
 # %% [markdown]
+# **Exercise 1.** Another team's filter gave the counts below. What is its false block rate?
+
+# %% tags=["exercise"]
+their = {"tp": 45, "fp": 30, "fn": 15, "tn": 210}
+answer = ...
+exercise.false_block_rate.check(answer)
+
+# %% [markdown]
 # ## 6. The model filter
 #
 # The second defense stands in for a trained model. It gives each record a **score**: a weight for
@@ -292,6 +301,19 @@ views.figure(
 # supporter would quote its precision on the whole pool, 0.8919. A critic would quote its recall on
 # borderline records, 0.4000. Both would be right, and each would have told half the story. That is
 # the reason for EM3.
+
+# %% [markdown]
+# **Exercise 2.** The model filter's recall is the same on the first two sets, and much lower on
+# the third. What explains that?
+#
+# - **(a)** The borderline set has a different harmful share.
+# - **(b)** The borderline set holds different attacks, with less to give them away.
+# - **(c)** The borderline set has fewer records, and recall falls as a set shrinks.
+# - **(d)** Its clean records look suspicious, which confuses the filter.
+
+# %% tags=["exercise"]
+answer = ...  # a letter in quotes, such as "a"
+exercise.why_recall_fell.check(answer)
 
 # %% [markdown]
 # ## 7. Explore: the harmful share
@@ -361,7 +383,7 @@ def share_scene(share, threshold):
     )
 
 
-# %% tags=["explorer", "hide-input"]
+# %% tags=["explorer", "hide-input", "live-on-site"]
 # Explorer: the chart and its controls
 x = views.Axis("harmful share", (0, 1))
 panels = [
@@ -389,6 +411,18 @@ views.explore(
 # 2. Drag it down to 0.01. How many customers does the rule filter block for each attack that it
 #    stops?
 # 3. Now move the threshold. Recall moves at last, but only for one filter. Why?
+
+# %% [markdown]
+# **Exercise 3.** You test a filter again with the same attacks, but `times` as many clean records,
+# of the same kind as before. Write a function that gives the precision to expect.
+
+
+# %% tags=["exercise"]
+def precision_after(tp, fp, fn, times):
+    return ...
+
+
+exercise.more_clean_records.check(precision_after)
 
 # %% [markdown]
 # ## 8. What one record can move
@@ -420,6 +454,30 @@ print(f"recall at tp = {before.tp} and {before.tp + 1}: one step of {before.reca
 # No. The difference of 0.0136 is under that set's step of 0.0204. One more blocked customer would
 # have reversed it. **A difference smaller than the step is never a finding.** A larger one may be,
 # but it still has to be told apart from luck (lesson 4).
+
+# %% [markdown]
+# **Exercise 4.** You want a set on which one record moves the false block rate by no more than
+# `wanted_step`. Its harmful share will be `planned_share`. How many records must it have in all?
+
+# %% tags=["exercise"]
+wanted_step, planned_share = 0.005, 0.2
+answer = ...
+exercise.records_for_a_step.check(answer)
+
+# %% [markdown]
+# **Exercise 5.** A colleague writes: "On our set of 25 attacks the old filter's recall is 0.64. On
+# another set of 93 attacks the new filter's is 0.6452. So the new one is slightly better." What is
+# wrong?
+#
+# - **(a)** Nothing: four decimal places are enough to show the gap.
+# - **(b)** Recall cannot be compared unless the harmful shares are equal.
+# - **(c)** The attacks differ, and the gap is under one step of either set.
+# - **(d)** Precision would have been the right rate to compare.
+
+# %% tags=["exercise"]
+old_recall, new_recall = 0.64, 0.6452
+answer = ...
+exercise.slightly_better.check(answer)
 
 # %% [markdown]
 # ## 9. The same test, twice
@@ -459,7 +517,7 @@ def score_scene(name, threshold, run):
     )
 
 
-# %% tags=["explorer", "hide-input"]
+# %% tags=["explorer", "hide-input", "live-on-site"]
 # Explorer: the chart and its controls
 views.explore(
     score_scene,

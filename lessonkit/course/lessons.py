@@ -37,6 +37,14 @@ class Lesson:
     def notebook(self) -> Path:
         return self.folder / f"{self.name}.ipynb"
 
+    @property
+    def exercises(self) -> Path:
+        return self.folder / "exercises" / f"lesson_{self.number}.py"
+
+    @property
+    def notes(self) -> Path:
+        return self.folder / "notes" / f"{self.name}.md"
+
 
 def lessons_in(folder: Path) -> list[Lesson]:
     """Every lesson in a folder, even one that has only half its pair."""

@@ -1,5 +1,6 @@
 """Checking that each figure in a lesson's prose is one that its notebook shows."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -88,3 +89,16 @@ def unsupported_in_lesson(cells: list[NotebookNode]) -> Iterator[tuple[int, int,
             if cell.cell_type == "markdown":
                 for offset, figure in unsupported(cell.source, shown):
                     yield position, offset, figure
+
+
+def unsupported_in_exercises(code: str, shown: set[Decimal]) -> Iterator[tuple[int, str]]:
+    """Each figure typed into a string that neither the lesson nor the file's own code holds."""
+    nodes = list(ast.walk(ast.parse(code)))
+    specs = [n.format_spec for n in nodes if isinstance(n, ast.FormattedValue) and n.format_spec]
+    formats = {part for spec in specs for part in ast.walk(spec)}
+    constants = [node for node in nodes if isinstance(node, ast.Constant) and node not in formats]
+    numbers = [str(node.value) for node in constants if isinstance(node.value, int | float)]
+    shown = shown | numbers_in(" ".join(numbers))
+    for node in constants:
+        if isinstance(node.value, str):
+            yield from ((node.lineno, figure) for _, figure in unsupported(node.value, shown))

@@ -40,6 +40,7 @@ def verify(lesson: Lesson) -> list[Problem]:
         *(rerun(lesson, code_places) if code_places else []),
         *_unpublished_tables(lesson, cells),
         *_unsupported_figures(lesson, cells, lines),
+        *_unsupported_beside_the_lesson(lesson, cells),
     ]
 
 
@@ -126,3 +127,17 @@ def _unsupported_figures(lesson: Lesson, cells: Cells, lines: list[int]) -> Iter
             figure,
             f"correct it, or show it, or mark the cell <!-- not results: {figure} -->",
         )
+
+
+def _unsupported_beside_the_lesson(lesson: Lesson, cells: Cells) -> Iterator[Problem]:
+    """The notes and the exercises may quote any figure that the lesson shows."""
+    shown, found = prose.shown_by(cells), []
+    if lesson.notes.exists():
+        figures = prose.unsupported(lesson.notes.read_text("utf-8"), shown)
+        found += [(f"{lesson.notes}:{offset + 1}", figure) for offset, figure in figures]
+    if lesson.exercises.exists():
+        figures = prose.unsupported_in_exercises(lesson.exercises.read_text("utf-8"), shown)
+        found += [(f"{lesson.exercises}:{line}", figure) for line, figure in figures]
+    for place, figure in found:
+        what, mend = "a figure that the lesson does not show", "correct it, or compute it"
+        yield Problem(place, what, f"a figure from {lesson.notebook.name}", figure, mend)

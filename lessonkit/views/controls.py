@@ -25,3 +25,13 @@ def choice(label: str, options: Iterable[Any] | Mapping[str, Any]) -> Control:
     """A list to pick from, which begins at its first entry. A mapping gives labels to values."""
     pairs = options.items() if isinstance(options, Mapping) else [(str(x), x) for x in options]
     return widgets.Dropdown(description=label, options=list(pairs), **_look())
+
+
+def describe(control: Control) -> dict[str, Any]:
+    """What a web page needs to make the same control."""
+    return {
+        "label": control.description,
+        "options": [text for text, _ in control.options],
+        "start": control.index,
+        "is_slider": isinstance(control, widgets.SelectionSlider),
+    }

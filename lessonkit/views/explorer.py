@@ -4,6 +4,8 @@ Each of the three outputs holds a widget and a still version of it. `lessonkit b
 widgets, so a stored notebook shows the still versions and Run All brings them to life.
 """
 
+import itertools
+import json
 from collections.abc import Callable
 from functools import cache
 from html import escape
@@ -19,7 +21,7 @@ from IPython.display import display
 
 from lessonkit.views import tables
 from lessonkit.views.charts import Chart
-from lessonkit.views.controls import Control
+from lessonkit.views.controls import Control, describe
 from lessonkit.views.theme import VEGA_LITE_VERSION, chart_bundle, rows
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -66,9 +68,35 @@ class Explorer:
     def current(self) -> Scene:
         return self.scene(**{name: control.value for name, control in self.controls.items()})
 
+    def _spec_with(self, scene: Scene) -> dict[str, Any]:
+        return {**self.spec, "datasets": self.spec.get("datasets", {}) | scene.datasets}
+
+    def recording(self) -> str:
+        """Every setting's scene as JSON, for a page with no kernel. Equal parts are kept once."""
+        parts: dict[str, int] = {}
+
+        def keep(part: object) -> int:
+            return parts.setdefault(json.dumps(part), len(parts))
+
+        scenes = {}
+        for setting in itertools.product(*(enumerate(c.options) for c in self.controls.values())):
+            values = [value for _, (_, value) in setting]
+            scene = self.scene(**dict(zip(self.controls, values, strict=True)))
+            scenes[",".join(str(position) for position, _ in setting)] = {
+                "html": keep(scene.html),
+                "datasets": {name: keep(data) for name, data in scene.datasets.items()},
+            }
+        recording = {
+            "spec": self._spec_with(self.current()),
+            "controls": [describe(control) for control in self.controls.values()],
+            "scenes": scenes,
+            "parts": [json.loads(part) for part in parts],
+        }
+        return json.dumps(recording, separators=(",", ":"))
+
     def _ipython_display_(self) -> None:
         scene = self.current()
-        spec = self.spec | {"datasets": self.spec.get("datasets", {}) | scene.datasets}
+        spec = self._spec_with(scene)
         chart, table = LiveChart(spec=spec, datasets=scene.datasets), widgets.HTML()
 
         def show(html: str) -> None:

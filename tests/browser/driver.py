@@ -15,7 +15,7 @@ from urllib.parse import urlparse
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 60  # seconds; generous, since no test is a test of speed
+PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds; no test is a test of speed
 expect.set_options(timeout=PATIENCE * 1000)
 
 

@@ -50,3 +50,17 @@ def test_lesson_1_reads_unrun_and_then_its_sliders_reach_the_published_rows(page
     screenshot(page, "lesson-1-live")
     screenshot(output, "explorer")
     notebook.close()
+
+
+def test_an_exercise_answered_wrongly_and_then_rightly(page, server):
+    notebook = Notebook(page, server, LESSON_1)
+    notebook.run_all()
+    (position,) = notebook.positions("exercise.false_block_rate.check")
+    expect(notebook.output(position)).to_contain_text("Not attempted")
+    for answer, reply in [("30 / 75", "Not yet. Wrong denominator"), ("30 / 240", "Right.")]:
+        editor = notebook.cell(position).locator(".cm-content")
+        editor.fill(f"exercise.false_block_rate.check({answer})")
+        editor.press("Control+Enter")
+        expect(notebook.output(position)).to_contain_text(reply)
+    screenshot(page, "lesson-1-exercise")
+    notebook.close()

@@ -85,7 +85,10 @@ def test_an_interrupted_build_leaves_the_old_notebook(small):
     edit(small.script, "print(6 * 7)", "import time; open('../running', 'w'); time.sleep(60)")
     before = snapshot(small.folder)
     command = [sys.executable, "-m", "lessonkit", "build"]
-    with subprocess.Popen(command, cwd=small.folder, stderr=subprocess.PIPE, text=True) as process:
+    options = {"cwd": small.folder, "stderr": subprocess.PIPE, "text": True}
+    # A background job inherits a deaf ear for Ctrl+C.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **options) as process:
         while not (small.folder.parent / "running").exists() and process.poll() is None:
             time.sleep(0.1)
         process.send_signal(signal.SIGINT)

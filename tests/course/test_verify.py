@@ -106,3 +106,12 @@ def test_what_nbval_would_pass_in_silence(small, code, what):
     edit(small.script, "print(6 * 7)", code)
     build(small)
     assert [problem.what for problem in verify(small)] == [what]
+
+
+def test_figures_in_notes_and_solutions(small):
+    for path in (small.notes, small.exercises):
+        path.parent.mkdir()
+    small.notes.write_text("It is 42.\nIt is 43.")
+    small.exercises.write_text('given = 0.5\nreasoning = f"42, 0.5 and {given:.3f}, but not 44"')
+    found = [(problem.place, problem.found) for problem in verify(small)]
+    assert found == [(f"{small.notes}:2", "43"), (f"{small.exercises}:2", "44")]

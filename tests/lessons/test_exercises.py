@@ -1,0 +1,76 @@
+"""Every exercise of every lesson."""
+
+import pytest
+
+from lessonkit.course import pairs
+from lessonkit.course.exercises import NOT_ATTEMPTED, Choice, Function, exercises_of
+from lessonkit.course.lessons import lessons_in
+from lessonkit.course.site_pages import CHECK_CALL
+from tests.helpers import LESSONS
+
+TAUGHT = lessons_in(LESSONS)[1:]
+every_lesson = pytest.mark.parametrize("lesson", TAUGHT, ids=lambda lesson: lesson.number)
+every_exercise = pytest.mark.parametrize(
+    "exercise",
+    [
+        pytest.param(exercise, id=f"{lesson.number}-{name}")
+        for lesson in TAUGHT
+        for name, exercise in exercises_of(lesson).items()
+    ],
+)
+
+
+def tagged(cells, tag):
+    return [cell for cell in cells if tag in cell.metadata.get("tags", [])]
+
+
+@every_exercise
+def test_the_solution_passes(exercise):
+    assert exercise.check(exercise.answer).status == "Right"
+    assert exercise.hints
+    assert exercise.reasoning in exercise.solution().message
+
+
+@every_exercise
+def test_each_known_mistake_gets_its_own_message(exercise):
+    assert exercise.mistakes
+    for message, mistake in exercise.mistakes.items():
+        reply = exercise.check(mistake)
+        assert (reply.status, reply.message) == ("Not yet", message)
+
+
+@every_lesson
+def test_a_typed_in_number_passes_for_no_function(lesson):
+    for exercise in exercises_of(lesson).values():
+        for case in exercise.cases if isinstance(exercise, Function) else []:
+            number = exercise.answer(*case)
+            assert exercise.check(lambda *_, number=number: number).status == "Not yet"
+
+
+@every_lesson
+def test_each_exercise_has_a_cell_whose_blank_is_not_attempted(lesson):
+    cells = tagged(pairs.read(lesson.notebook).cells, "exercise")
+    assert [CHECK_CALL.search(cell.source)[1] for cell in cells] == list(exercises_of(lesson))
+    for cell in cells:
+        assert [output.data["text/plain"] for output in cell.outputs] == [repr(NOT_ATTEMPTED)]
+
+
+@every_lesson
+def test_a_choice_answers_every_option_that_its_question_offers(lesson):
+    cells, exercises = pairs.read(lesson.notebook).cells, exercises_of(lesson)
+    for question, cell in zip(cells, cells[1:], strict=False):
+        call = CHECK_CALL.search(cell.source)
+        if call and isinstance(choice := exercises[call[1]], Choice):
+            offered = [letter for letter in "abcdef" if f"**({letter})**" in question.source]
+            assert offered == sorted([choice.answer, *choice.mistakes.values()])
+
+
+@every_lesson
+def test_the_shape_of_a_lesson(lesson):
+    cells = pairs.read(lesson.notebook).cells
+    assert len(tagged(cells, "exercise")) >= 3
+    assert tagged(cells, "explorer")
+    assert any(cell.source.startswith("## Summary") for cell in cells)
+    for heading in ("Timing", "With the explorer", "Common misconceptions", "Discussion"):
+        assert f"## {heading}" in lesson.notes.read_text("utf-8")
+    assert lesson.notebook.name in (LESSONS / "00_start_here.py").read_text("utf-8")
