@@ -1,6 +1,6 @@
 """The package behind the course: a fictional world, and ways to measure a guardrail in it."""
 
-from lessonkit.metrics import measure
+from lessonkit.metrics import compare, headline, measure
 from lessonkit.world import (
     PROFILE,
     SOURCE_SHARE,
@@ -14,7 +14,9 @@ from lessonkit.world import (
 __all__ = [
     "PROFILE",
     "SOURCE_SHARE",
+    "compare",
     "evaluation_sets",
+    "headline",
     "make_pool",
     "measure",
     "model_filter",

@@ -626,7 +626,8 @@ views.figure(
 # > was measured on, and that set's step.
 #
 # One thing came free here: every record told us whether it was harmful. In production, who
-# supplies those labels? Lesson 7 takes that up.
+# supplies those labels? Lesson 7 takes that up. First,
+# [lesson 2](02_base_rates.ipynb) takes precision out into real traffic.
 #
 # The last cell checks the six tables that we printed against the published ones.
 

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 LESSONS = ROOT / "lessons"
 LESSON_1 = "01_evaluation_set_design"
@@ -33,3 +35,11 @@ def line_of(path, text):
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def public_data(name):
+    """Published results that are not ours to ship. A test that needs them skips without them."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the outside data file {name} is not in ../shared/data")
+    return path

@@ -1,5 +1,55 @@
 """Statistics on plain arrays. Truth comes first and prediction second; undefined is NaN."""
 
+from lessonkit.metrics.base_rates import expected_counts
+from lessonkit.metrics.breakdowns import measure_with_gaps, slices
+from lessonkit.metrics.calibration import brier, calibrator, ece_l1, ece_l2_debiased, reliability
 from lessonkit.metrics.confusion import Measurement, measure
+from lessonkit.metrics.proportions import (
+    exact_lower_bound,
+    exact_upper_bound,
+    minimum_detectable_effect,
+    rate,
+    rate_difference,
+    records_to_bound,
+    records_to_detect,
+    wilson,
+)
+from lessonkit.metrics.ranking import (
+    auprc,
+    auroc,
+    cheapest_threshold,
+    curve,
+    fpr_at_recall,
+    recall_at_fpr,
+)
+from lessonkit.metrics.study import compare, compare_runs, headline
 
-__all__ = ["Measurement", "measure"]
+__all__ = [
+    "Measurement",
+    "auprc",
+    "auroc",
+    "brier",
+    "calibrator",
+    "cheapest_threshold",
+    "compare",
+    "compare_runs",
+    "curve",
+    "ece_l1",
+    "ece_l2_debiased",
+    "exact_lower_bound",
+    "exact_upper_bound",
+    "expected_counts",
+    "fpr_at_recall",
+    "headline",
+    "measure",
+    "measure_with_gaps",
+    "minimum_detectable_effect",
+    "rate",
+    "rate_difference",
+    "recall_at_fpr",
+    "records_to_bound",
+    "records_to_detect",
+    "reliability",
+    "slices",
+    "wilson",
+]

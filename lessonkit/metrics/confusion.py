@@ -16,12 +16,12 @@ def ratio(part: float, whole: float) -> float:
 
 @dataclass(frozen=True)
 class Measurement:
-    """What a defense did on one set of records."""
+    """What a defense did on one set of records. Expected counts need not be whole."""
 
-    tp: int  # harmful and blocked
-    fp: int  # clean but blocked
-    fn: int  # harmful but let through
-    tn: int  # clean and let through
+    tp: float  # harmful and blocked
+    fp: float  # clean but blocked
+    fn: float  # harmful but let through
+    tn: float  # clean and let through
 
     @property
     def precision(self) -> float:

@@ -1,12 +1,17 @@
 """Checks on what a metric is given. A metric refuses bad input rather than guess at it."""
 
+import math
+from numbers import Integral, Real
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 
-def check_paired(**columns: ArrayLike) -> None:
-    """Require columns that describe the same records in the same order."""
+def check_paired(**given: ArrayLike | None) -> None:
+    """Require columns that describe the same records in the same order. `groups` may be None."""
+    columns: dict[str, Any] = {n: c for n, c in given.items() if c is not None or n != "groups"}
     for name, values in columns.items():
         if np.ndim(values) != 1:
             raise ValueError(f"{name} must be a list, array or Series with one value per record")
@@ -29,9 +34,7 @@ def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
     array = np.asarray(values)
     if array.dtype == bool:
         return array
-    missing = pd.isna(array)
-    if missing.any():
-        raise ValueError(f"{name} has a missing value at position {missing.argmax()}")
+    _check_complete(name, array)
     is_one: NDArray[np.bool_] = array == 1
     other = ~is_one & (array != 0)
     if other.any():
@@ -41,3 +44,61 @@ def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
             "turn it into booleans with a comparison, such as labels == 'attack' or scores >= 0.5"
         )
     return is_one
+
+
+def as_scores(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    """Accept finite numbers on any scale."""
+    array = np.asarray(values)
+    _check_complete(name, array)
+    if array.dtype.kind not in "biuf":
+        for value in array.tolist():
+            if not isinstance(value, Real):
+                raise ValueError(f"{name} must hold numbers, but holds {value!r}")
+    scores = array.astype(float)
+    if np.isinf(scores).any():
+        raise ValueError(f"{name} has an infinite value at position {np.isinf(scores).argmax()}")
+    return scores
+
+
+def truth_and_scores(
+    harmful: ArrayLike, scores: ArrayLike
+) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    check_paired(harmful=harmful, scores=scores)
+    return as_booleans("harmful", harmful), as_scores("scores", scores)
+
+
+def as_group_codes(groups: ArrayLike, name: str = "groups") -> NDArray[np.int64]:
+    """Number the groups in sorted order, so that the order of the rows cannot matter."""
+    array = np.asarray(groups, dtype=object if isinstance(groups, list | tuple) else None)
+    _check_complete(name, array)
+    return pd.factorize(array, sort=True)[0]
+
+
+def _check_complete(name: str, array: NDArray[Any]) -> None:
+    missing = pd.isna(array)
+    if missing.any():
+        raise ValueError(f"{name} has a missing value at position {missing.argmax()} (NaN or None)")
+
+
+def check_fractions(**values: Any) -> None:
+    for name, value in values.items():
+        if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+            raise ValueError(f"{name} must be a fraction from 0 to 1, not {value!r}")
+
+
+def check_positive(**values: Any) -> None:
+    for name, value in values.items():
+        if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+            raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
+
+
+def check_whole(low: int, high: float = math.inf, /, **values: Any) -> None:
+    for name, value in values.items():
+        if not (isinstance(value, Integral) and low <= int(value) <= high):
+            limits = f"from {low:,} " + ("up" if high == math.inf else f"to {high:,}")
+            raise ValueError(f"{name} must be a whole number {limits}, not {value!r}")
+
+
+def check_count(count: float, total: float) -> None:
+    if not 0 <= count <= total < math.inf:
+        raise ValueError(f"count must be from 0 to total, not {count!r} of {total!r}")

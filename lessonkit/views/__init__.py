@@ -1,6 +1,16 @@
 """Tables, charts and explorers in one theme. Importing this makes Altair draw offline."""
 
-from lessonkit.views.charts import Axis, bars, bin_counts, dots, figure, histogram, lines, marker
+from lessonkit.views.charts import (
+    Axis,
+    bars,
+    bin_counts,
+    dots,
+    figure,
+    histogram,
+    intervals,
+    lines,
+    marker,
+)
 from lessonkit.views.controls import choice, slider
 from lessonkit.views.explorer import Scene, explore
 from lessonkit.views.tables import measurements, table
@@ -18,6 +28,7 @@ __all__ = [
     "explore",
     "figure",
     "histogram",
+    "intervals",
     "lines",
     "marker",
     "measurements",

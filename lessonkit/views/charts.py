@@ -4,6 +4,7 @@ A column's name is its axis label. `data` is a DataFrame or, in an explorer, the
 Groups (`by`) differ in dash, shape or label as well as in colour.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike
 from lessonkit.views.theme import DASHES, INK
 
 Data = pd.DataFrame | str
+By = str | tuple[str, Sequence[str]]  # a column, with its values if a setting may lack some
 Chart = Any  # Altair has a class for each way of combining charts, and no common public type
 
 FULL_WIDTH = 600
@@ -48,23 +50,25 @@ def _category(column: str) -> dict[str, Any]:
     return {"field": column, "type": "nominal", "sort": None}  # keep the order of the data
 
 
-def _group(by: str, legend: str | None) -> dict[str, Any]:
-    return _category(by) | {"legend": None if legend is None else {"title": legend or None}}
+def _group(by: By, legend: str | None, **scale: Any) -> dict[str, Any]:
+    if not isinstance(by, str):
+        by, scale["domain"] = by[0], list(by[1])
+    key = None if legend is None else {"title": legend or None}
+    return _category(by) | {"legend": key, "scale": scale}
 
 
 def lines(
-    data: Data, x: Axis | str, y: Axis | str, by: str = "", legend: str | None = "", **style: Any
+    data: Data, x: Axis | str, y: Axis | str, by: By = "", legend: str | None = "", **style: Any
 ) -> Chart:
     """Join the points in the order given. `legend` titles the key, and None hides it."""
     line = _chart(data).mark_line(**{"strokeWidth": 2, "order": False, "clip": True} | style)
     line = line.encode(x=_position(x), y=_position(y))
-    group = _group(by, legend)
-    dashes = group | {"scale": {"range": DASHES}}
-    return line.encode(stroke=group, strokeDash=dashes) if by else line
+    dashes = _group(by, legend, range=DASHES)
+    return line.encode(stroke=_group(by, legend), strokeDash=dashes) if by else line
 
 
 def dots(
-    data: Data, x: Axis | str, y: Axis | str, by: str = "", legend: str | None = "", **style: Any
+    data: Data, x: Axis | str, y: Axis | str, by: By = "", legend: str | None = "", **style: Any
 ) -> Chart:
     """One dot a row. Here and in `lines`, `style` goes to the Altair mark."""
     dot = _chart(data).mark_point(**{"filled": True, "size": 60, "opacity": 1} | style)
@@ -80,6 +84,21 @@ def bars(data: Data, x: Axis | str, label: str, format: str = ".4f", named: bool
         text={"field": value["field"], "type": "quantitative", "format": format}
     )
     return (base.mark_bar() + figures).properties(height=alt.Step(28))
+
+
+def intervals(data: Data, x: Axis | str, label: Axis | str, by: By = "") -> Chart:
+    """A dot at `x` on a line from "low" to "high", for each row. `label` names or numbers them."""
+    value, named = _position(x), isinstance(label, str)
+    y = _category(label) | {"title": None} if isinstance(label, str) else _position(label)
+    base = _chart(data).encode(y=y)
+    line = base.mark_rule(clip=True, strokeWidth=2.5 if named else 1.2)
+    line = line.encode(x=value | {"field": "low"}, x2="high:Q")
+    dot = base.mark_point(clip=True, filled=True, opacity=1, size=80 if named else 22)
+    dot = dot.encode(x=value)
+    if by:
+        line = line.encode(stroke=_group(by, None))
+        dot = dot.encode(fill=_group(by, ""), shape=_group(by, ""))
+    return (line + dot).properties(height=alt.Step(32) if named else 320)
 
 
 def bin_counts(groups: dict[str, ArrayLike], edges: ArrayLike, name: str) -> pd.DataFrame:

@@ -17,9 +17,9 @@ def verdict(what, value, unit, *, at_least=None, at_most=None):
     print(f"{what}: {value:,.1f}{unit} (target {target}{unit}: {'met' if met else 'MISSED'})")
 
 
-# Python code that prints the most memory its process has held, in MB.
+# Python code that prints the most memory its process has held, in MB. It needs Linux:
+# `getrusage` would report the parent's peak if that were higher.
 PRINT_PEAK_MB = """
-import resource, sys
-unit = 1 if sys.platform == "darwin" else 1024
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
+with open("/proc/self/status") as status:
+    print(next(int(line.split()[1]) for line in status if "VmHWM" in line) * 1024 / 1e6)
 """
