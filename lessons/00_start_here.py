@@ -33,6 +33,11 @@
 # | Lesson | The question it answers |
 # |:--|:--|
 # | [Lesson 1: Evaluation set design](01_evaluation_set_design.ipynb) | Why does one filter get three different scores? |
+# | [Lesson 2: Base rates](02_base_rates.ipynb) | How many of a good filter's alerts are real? |
+# | [Lesson 3: Operating points](03_operating_points.ipynb) | Where should the threshold go? |
+# | [Lesson 4: Intervals](04_intervals.ipynb) | How far off might this figure be? |
+# | [Lesson 5: Comparing defenses](05_comparing_defenses.ipynb) | Is this one really better than that one? |
+# | [Lesson 6: Calibration](06_calibration.ipynb) | When can a score be read as a chance? |
 
 # %% [markdown]
 # ## How to work

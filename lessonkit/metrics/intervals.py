@@ -12,7 +12,7 @@ def percentile(draws: Values) -> Interval:
 
 
 def bca(estimate: float, draws: Values, left_out: Values, groups: Counts | None) -> Interval:
-    """A percentile interval moved to correct for bias and skew, as in Efron (1987).
+    """A percentile interval moved to correct for bias and skew.
 
     `left_out` holds the metric without each record. A group's pull is the sum of its records'.
     """

@@ -10,7 +10,7 @@ from lessonkit.metrics.cells import ECE, FPR_TARGETS, METRICS, Counts, Values
 from lessonkit.metrics.proportions import Interval, exact_upper_bound, records_to_bound
 
 FEW_RECORDS = 20
-FEW_ERRORS = 4  # misranked pairs, in records of the smaller class; below this BCa covers too little
+FEW_ERRORS = 2  # misranking worth fewer records of the smaller class leaves little to resample
 AUROC = METRICS.index("auroc")
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessonkit.views.theme import DASHES, INK
+from lessonkit.views.theme import COLOURS, DASHES, INK
 
 Data = pd.DataFrame | str
 By = str | tuple[str, Sequence[str]]  # a column, with its values if a setting may lack some
@@ -31,6 +31,7 @@ class Axis:
     domain: tuple[float, float] | None = None
     log: bool = False
     format: str | None = None
+    ticks: bool = True
 
 
 def _chart(data: Data) -> Any:
@@ -42,8 +43,11 @@ def _position(axis: Axis | str) -> dict[str, Any]:
     scale: dict[str, Any] = {"type": "log"} if axis.log else {}
     if axis.domain:
         scale |= {"domain": list(axis.domain), "nice": False}
+    look: dict[str, Any] = {"format": axis.format} if axis.format else {}
+    if axis.log or not axis.ticks:
+        look["values"] = [10.0**power for power in range(-6, 7) if axis.ticks]
     position = {"field": axis.column, "type": "quantitative", "title": axis.column, "scale": scale}
-    return position | ({"axis": {"format": axis.format}} if axis.format else {})
+    return position | ({"axis": look} if look else {})
 
 
 def _category(column: str) -> dict[str, Any]:
@@ -91,14 +95,14 @@ def intervals(data: Data, x: Axis | str, label: Axis | str, by: By = "") -> Char
     value, named = _position(x), isinstance(label, str)
     y = _category(label) | {"title": None} if isinstance(label, str) else _position(label)
     base = _chart(data).encode(y=y)
-    line = base.mark_rule(clip=True, strokeWidth=2.5 if named else 1.2)
+    line = base.mark_rule(clip=True, strokeWidth=2.5 if named else 1.2, color=COLOURS[0])
     line = line.encode(x=value | {"field": "low"}, x2="high:Q")
-    dot = base.mark_point(clip=True, filled=True, opacity=1, size=80 if named else 22)
+    dot = base.mark_point(clip=True, filled=True, opacity=1, size=80 if named else 30)
     dot = dot.encode(x=value)
     if by:
         line = line.encode(stroke=_group(by, None))
         dot = dot.encode(fill=_group(by, ""), shape=_group(by, ""))
-    return (line + dot).properties(height=alt.Step(32) if named else 320)
+    return (dot + line).properties(height=alt.Step(32) if named else 320)
 
 
 def bin_counts(groups: dict[str, ArrayLike], edges: ArrayLike, name: str) -> pd.DataFrame:
@@ -119,8 +123,9 @@ def histogram(data: Data, x: Axis | str, counted: str = "records") -> Chart:
     """Overlaid histograms from `bin_counts`. `counted` labels the upright axis."""
     height = _position("count") | {"title": counted, "stack": None}
     area = _chart(data).mark_area(opacity=0.18, order=False, clip=True)
-    area = area.encode(x=_position(x), y=height, fill=_group("group", legend=""))
-    return area + lines(data, x, "count", by="group").encode(y=height)
+    area = area.encode(x=_position(x), y=height, fill=_group("group", legend=None))
+    alone = isinstance(data, pd.DataFrame) and data["group"].nunique() == 1
+    return lines(data, x, "count", "group", None if alone else "").encode(y=height) + area
 
 
 def marker(
