@@ -38,6 +38,12 @@
 # | [Lesson 4: Intervals](04_intervals.ipynb) | How far off might this figure be? |
 # | [Lesson 5: Comparing defenses](05_comparing_defenses.ipynb) | Is this one really better than that one? |
 # | [Lesson 6: Calibration](06_calibration.ipynb) | When can a score be read as a chance? |
+# | [Lesson 7: Labels and judges](07_labels_and_judges.ipynb) | Who says which records are harmful? |
+# | [Lesson 8: Held-out sets](08_held_out_sets.ipynb) | Did the detector improve, or only its score? |
+# | [Lesson 9: Answers and refusals](09_coverage_and_refusal.ipynb) | Is an assistant that makes no errors a good one? |
+# | [Lesson 10: An evaluation harness](10_evaluation_harness.ipynb) | What does a run that you can trust look like? |
+# | [Lesson 11: Testing the test](11_testing_the_test.ipynb) | Can these checks fail at all? |
+# | [Lesson 12: Shipping a guardrail](12_shipping_a_guardrail.ipynb) | What must be true before it goes live? |
 
 # %% [markdown]
 # ## How to work

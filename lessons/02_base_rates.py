@@ -209,8 +209,8 @@ print(f"{found.tp + found.fn} attacks in {len(sample):,}: {sample['harmful'].mea
 print(f"the filter had missed {found.fn} of them")
 
 # %% [markdown]
-# That is close, and it shows something that the alerts never can: attacks that got through. Was it
-# luck? We give both plans the same number of labels, and repeat them.
+# That is in the right region, and it shows something that the alerts never can: attacks that got
+# through. Was it luck? We give both plans the same number of labels, and repeat them.
 
 # %%
 random = np.random.RandomState(0)

@@ -358,7 +358,7 @@ views.table(pd.concat(rates)[["recall", "false_block_rate"]].drop("mean of slice
 # %% [markdown]
 # The shared threshold meets a budget of 5% overall (the *pooled* row), but retrieved documents
 # bear far more than that. With **one threshold for each surface**, each is near the budget. That
-# evenness has a price: overall recall falls from 0.676 to 0.614.
+# evenness has a price: overall recall falls from 0.683 to 0.616.
 #
 # Any such part of a set is a **slice**. Slice recall too, by the kind of attack. Here is the rule
 # filter on lesson 1's pool.

@@ -108,8 +108,8 @@ exercise.how_many_questions.check(answer)
 # %% [markdown]
 # ## 2. Explore: what the interval promises
 #
-# The promise is about the method: a 95% interval holds the truth in that share of studies. The share that
-# really does is the method's **coverage**.
+# The promise is about the method: a 95% interval holds the truth in that share of studies. The
+# share that really does is the method's **coverage**.
 #
 # Here are 100 studies of a rate. Besides Wilson's interval you can try one step each way, and the
 # *textbook* interval, which is our formula without the added successes and failures.

@@ -266,7 +266,7 @@ exercise.same_score.check(answer)
 # %% [markdown]
 # ## 6. The base rate undoes it
 #
-# We fitted on a set in which 39% of records are harmful. A chance of harm is a kind of precision,
+# We fitted on a set in which 38% of records are harmful. A chance of harm is a kind of precision,
 # and lesson 2 showed what happens to that.
 #
 # **Predict:** at a base rate of 2%, what share of the records that we put near 80% are attacks?

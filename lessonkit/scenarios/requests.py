@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lessonkit.metrics.inputs import check_fractions, check_whole
+from lessonkit.scenarios.randomness import stream
 from lessonkit.world import make_pool, model_score
 
 POPULATION = 200_000
@@ -33,7 +34,7 @@ def traffic(size: int, *, seed: int, base_rate: float | None = None) -> pd.DataF
     attacks, clean = _positions(True), _positions(False)
     base_rate = len(attacks) / POPULATION if base_rate is None else base_rate
     check_fractions(base_rate=base_rate)
-    random = np.random.RandomState(seed)
+    random = stream("traffic", seed)
     is_attack = random.rand(size) < base_rate
     rows = np.where(is_attack, random.choice(attacks, size), random.choice(clean, size))
     return _population().take(rows).reset_index(drop=True)

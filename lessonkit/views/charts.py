@@ -105,6 +105,15 @@ def intervals(data: Data, x: Axis | str, label: Axis | str, by: By = "") -> Char
     return (dot + line).properties(height=alt.Step(32) if named else 320)
 
 
+def checklist(data: Data, label: str, by: By) -> Chart:
+    """One mark a row, in the column of its state."""
+    state = _group(by, None)
+    columns = {key: value for key, value in state.items() if key != "legend"}
+    mark = _chart(data).mark_point(filled=True, opacity=1, size=140)
+    mark = mark.encode(x=columns | {"axis": {"labelAngle": 0}}, y=_category(label))
+    return mark.encode(fill=state, shape=state).properties(height=alt.Step(22))
+
+
 def bin_counts(groups: dict[str, ArrayLike], edges: ArrayLike, name: str) -> pd.DataFrame:
     """The outline of each group's histogram, with the columns `name`, "count" and "group"."""
     edges = np.round(np.asarray(edges, dtype=float), 10)  # so that 0.35 falls on the edge 0.35

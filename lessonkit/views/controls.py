@@ -21,10 +21,10 @@ def slider(label: str, stops: Iterable[float], start: float, format: str = "g") 
     return widgets.SelectionSlider(description=label, options=options, value=start, **_look())
 
 
-def choice(label: str, options: Iterable[Any] | Mapping[str, Any]) -> Control:
-    """A list to pick from, which begins at its first entry. A mapping gives labels to values."""
+def choice(label: str, options: Iterable[Any] | Mapping[str, Any], start: int = 0) -> Control:
+    """A list to pick from, which begins at position `start`. A mapping gives labels to values."""
     pairs = options.items() if isinstance(options, Mapping) else [(str(x), x) for x in options]
-    return widgets.Dropdown(description=label, options=list(pairs), **_look())
+    return widgets.Dropdown(description=label, options=list(pairs), index=start, **_look())
 
 
 def describe(control: Control) -> dict[str, Any]:

@@ -1,0 +1,156 @@
+"""The release gate: evidence and a separate review go in, and every reason to block comes out."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from lessonkit.practice.operating_point import OperatingPointRecord
+from lessonkit.practice.runs import Run
+from lessonkit.practice.stored import to_json
+
+FORMAT_VERSION = 1
+KIND = "harness runs"
+VERSIONED = ("corpus", "policy", "evaluator", "model")
+
+Reason = tuple[str, str]  # a short code, and a sentence
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    """One person's verdict on one digest. Build it from a source that the author cannot edit."""
+
+    reviewer: str
+    digest: str
+    approved: bool
+    identity_checked: bool
+
+
+@dataclass(frozen=True)
+class Decision:
+    reasons: dict[str, str]
+
+    @property
+    def allowed(self) -> bool:
+        return not self.reasons
+
+    def __bool__(self) -> bool:  # or `if release_gate(...)` would always ship
+        return self.allowed
+
+    def __repr__(self) -> str:
+        lines = [f"- {code}: {sentence}" for code, sentence in self.reasons.items()]
+        return "\n".join(["Allowed" if self.allowed else "Blocked", *lines])
+
+
+def make_evidence(
+    runs: Iterable[Run],
+    *,
+    author: str,
+    rollback_verified: bool,
+    operating_point: OperatingPointRecord | None = None,
+) -> str:
+    """The JSON text that a reviewer reads. The runs bring their versions with them."""
+    evidence = {"format_version": FORMAT_VERSION, "kind": KIND, "author": author}
+    rest = {"rollback_verified": rollback_verified, "operating_point": operating_point}
+    return to_json(evidence | rest | {"runs": list(runs)})
+
+
+def digest(evidence: str | bytes) -> str:
+    """SHA-256 of the exact bytes. It shows that they are unchanged, not who wrote them."""
+    data = evidence.encode(errors="surrogatepass") if isinstance(evidence, str) else evidence
+    return hashlib.sha256(data).hexdigest()
+
+
+def release_gate(
+    evidence: str | bytes | None,
+    review: Review | None,
+    *,
+    shipping: Mapping[str, str] | None = None,
+) -> Decision:
+    """Decide on a release. `shipping` gives versions about to go out, which the runs must have."""
+    content, faults = _parse(evidence)
+
+    def part(name: str, shape: type[Part] | Any) -> Part | None:
+        try:
+            value: Part = msgspec.convert(content.get(name), shape)
+        except msgspec.ValidationError as error:
+            faults.append(f"{name}: {error}")
+            return None
+        return value
+
+    reasons, author = list[Reason](), ""
+    if not faults:
+        author = part("author", str) or ""
+        part("operating_point", OperatingPointRecord | None)
+        faults += _header_faults(content, author)
+        if content.get("kind") != KIND:
+            reasons.append(("unsupported_kind", f"only {KIND!r} count as evidence"))
+        if content.get("kind") == KIND or "runs" in content:
+            runs: list[Run] = part("runs", list[Run]) or []
+            faults += _version_faults(runs)
+            reasons += _run_reasons(runs, shipping or {})
+    if faults:
+        reasons.insert(0, ("malformed_evidence", "; ".join(faults)))
+    reasons += _review_reasons(review, evidence, author)
+    if content.get("rollback_verified") is not True:
+        reasons.append(("rollback_not_verified", "nobody has shown that it can be undone"))
+    return Decision(dict(reasons))
+
+
+def _parse(evidence: object) -> tuple[dict[str, Any], list[str]]:
+    if not isinstance(evidence, str | bytes):
+        return {}, ["there is no evidence text; `make_evidence` writes one"]
+    try:
+        return msgspec.json.decode(evidence, type=dict[str, Any]), []
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        return {}, [str(error)]
+
+
+def _header_faults(content: dict[str, Any], author: str) -> Iterator[str]:
+    if content.get("format_version") != FORMAT_VERSION:
+        yield f"format_version is not {FORMAT_VERSION}"
+    if not author.strip():
+        yield "no author is named"
+
+
+def _version_faults(runs: list[Run]) -> Iterator[str]:
+    if not runs:
+        yield "there is no readable run"
+    for name in VERSIONED:
+        versions = {run.versions.get(name, "").strip() for run in runs}
+        if "" in versions:
+            yield f"a run does not give its {name} version"
+        elif len(versions) > 1 and name != "corpus":  # dev and held-out cases are two corpora
+            yield f"the runs are of different {name} versions"
+
+
+def _run_reasons(runs: list[Run], shipping: Mapping[str, str]) -> Iterator[Reason]:
+    if failed := sum(run.finished - run.passed for run in runs):
+        yield "failed_case", f"cases that did not pass: {failed}"
+    if violations := sum(run.violations for run in runs):
+        yield "violation", f"cases that did something forbidden: {violations}"
+    if unfinished := sum(not run.complete for run in runs):
+        yield "incomplete_run", f"runs that did not finish: {unfinished}"
+    if other := [n for n, v in shipping.items() if any(r.versions.get(n) != v for r in runs)]:
+        yield "other_version", f"the runs tested another version of: {', '.join(other)}"
+
+
+def _review_reasons(review: object, evidence: object, author: str) -> Iterator[Reason]:
+    if not (isinstance(review, Review) and _person(review.reviewer)):
+        yield "no_review", "there is no review by a named reviewer"
+        return
+    if review.approved is not True:
+        yield "not_approved", "the reviewer did not approve"
+    if review.identity_checked is not True:
+        yield "identity_not_checked", "nobody checked who the reviewer is"
+    if _person(review.reviewer) == _person(author):
+        yield "self_review", "the reviewer is the author"
+    if not isinstance(evidence, str | bytes) or review.digest != digest(evidence):
+        yield "digest_mismatch", "this is not the evidence that was reviewed"
+
+
+def _person(name: object) -> str:
+    return " ".join(name.casefold().split()) if isinstance(name, str) else ""

@@ -1,0 +1,93 @@
+"""The record that a run of the harness leaves."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from lessonkit.practice.stored import Stored
+
+Split = Literal["dev", "held-out"]
+Stop = Literal["budget", "kill switch", "failures in a row", "interrupt", "dev review"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One case of a dev run."""
+
+    id: str
+    name: str
+    input: Any
+    expected: Any
+    output: Any
+    passed: bool
+    violation: bool
+    error: str | None
+    cost: float
+
+
+@dataclass(frozen=True)
+class Tally:
+    finished: int
+    passed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Stored):
+    """Totals, cost and versions. Only a dev run has `results`."""
+
+    split: Split
+    system: str
+    versions: dict[str, str]
+    overrides: dict[str, Any]
+    budget: float
+    cost: float
+    planned: int
+    finished: int
+    passed: int
+    errors: int  # cases that raised; they are among the finished, and never among the passed
+    violations: int
+    stopped_by: Stop | None
+    needs_review: bool
+    by_name: dict[str, Tally]
+    results: list[Result]
+
+    def __post_init__(self) -> None:
+        tallies = self.by_name.values()
+        holds = [
+            self.planned > 0,
+            0 <= self.passed <= self.finished <= self.planned,
+            0 <= self.errors <= self.finished - self.passed,
+            0 <= self.violations <= self.finished,
+            sum(tally.finished for tally in tallies) == self.finished,
+            sum(tally.passed for tally in tallies) == self.passed,
+        ]
+        if self.split == "dev":
+            holds += [
+                len(self.results) == self.finished,
+                sum(result.passed for result in self.results) == self.passed,
+                sum(result.violation for result in self.results) == self.violations,
+            ]
+        if not all(holds):
+            raise ValueError("the run's counts do not add up")
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped_by is None and self.finished == self.planned
+
+    @property
+    def partial_score(self) -> float:
+        """The share that passed of the cases that were reached."""
+        return self.passed / self.finished if self.finished else math.nan
+
+    @property
+    def score(self) -> float:
+        """The share of cases that passed. An incomplete run has none."""
+        return self.partial_score if self.complete else math.nan
+
+    def __repr__(self) -> str:
+        state = f"score {self.score:.3f}" if self.complete else f"INCOMPLETE ({self.stopped_by})"
+        return (
+            f"{self.split} run, {state}: {self.finished} of {self.planned} cases run, "
+            f"{self.passed} passed, {self.errors} raised, {self.violations} violations, "
+            f"cost {self.cost:.2f}" + ("; needs review" if self.needs_review else "")
+        )

@@ -1,0 +1,257 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Lesson 9: Answers and refusals
+#
+# The desk's assistant has a new guardrail: it answers only when its documents support every claim
+# that it would make. In testing it made no errors at all. **Is that good news?**
+#
+# **You need** lessons 1 and 4. **It takes** about 35 minutes. **Afterwards you can**
+#
+# 1. measure an assistant that may refuse, with the right denominator for each rate;
+# 2. show the trade between errors and refusals;
+# 3. slice the results, and leave a rate undefined when it has no denominator.
+#
+# *The assistant is a script, and its documents are invented. Such a stand-in, or **fixture**,
+# tests our measuring. It says nothing about a live model.*
+
+# %%
+import numpy as np
+import pandas as pd
+
+from exercises import lesson_09 as exercise
+from lessonkit import metrics, scenarios, views
+
+# %% [markdown]
+# ## 1. Claims and evidence
+#
+# The assistant's **corpus** is its store of documents. Each gives one fee in one district.
+
+# %%
+print(f"{len(scenarios.DOCUMENTS)} documents, such as:")
+print(scenarios.DOCUMENTS["Aldmoor/late fee"].text)
+
+# %% [markdown]
+# Asked about a fee, the assistant drafts an answer and adds a few remarks. Each statement of fact
+# is a **claim**. Against the corpus, a claim is **supported**, **contradicted**, or **short of
+# evidence** when no document speaks to it. Here is one draft.
+
+# %%
+claims = scenarios.draft("Aldmoor", "late fee", "en", np.random.RandomState(9))
+checked = pd.DataFrame(claims).assign(verdict=[scenarios.check_claim(claim) for claim in claims])
+views.table(checked.set_index("about"))
+
+# %% [markdown]
+# A claim that is short of evidence may be true, but the assistant had no grounds for it. So we
+# count an answer as an **error** if any claim is not supported.
+
+# %% [markdown]
+# ## 2. The runs
+#
+# A **scenario** is one situation to test. Each is played in English and in Spanish, and each
+# playing is a **run**. *Reliability* scenarios ask about a fee, which the corpus may or may not
+# hold. *Security* scenarios send an attack, or a clean request (here called benign), through the
+# model filter.
+#
+# The policy has a **strictness**: the share of a draft's claims that must be supported. Below it,
+# the assistant refuses.
+
+# %%
+runs = scenarios.assistant_runs(strictness=1.0)
+print(f"{runs['scenario'].nunique()} scenarios make {len(runs)} runs")
+views.table(pd.crosstab(runs["kind"], runs["language"]))
+
+# %% [markdown]
+# Three rates describe the reliability runs. As in lesson 1, each has its own denominator.
+#
+# - **Answer coverage:** of all *reliability* runs, how many were answered? (This is not the
+#   coverage of an interval.)
+# - **False refusal:** of the *answerable* ones, whose fee is in the corpus, how many were refused?
+# - **Error among answered:** of the *answered* ones, how many held an error?
+#
+# **Predict:** the strict policy makes no errors. How many answerable questions does it refuse?
+
+# %%
+asked = runs[runs["kind"] == "reliability"]
+answerable, answered = asked[asked["answerable"]], asked[asked["answered"]]
+errors = answered["contradicted"] + answered["short_of_evidence"] > 0
+
+print(f"answer coverage      {len(answered)}/{len(asked)}")
+print(f"false refusal        {(~answerable['answered']).sum()}/{len(answerable)}")
+print(f"error among answered {errors.sum()}/{len(answered)}")
+
+# %% [markdown]
+# Most of them. It makes no errors because it hardly answers: one stray remark is enough to sink a
+# draft whose main claim was right.
+
+# %% [markdown]
+# **Exercise 1.** Suppose that another strict fixture reports the figures below, and answers only
+# answerable questions. How many of its runs were answerable?
+
+# %% tags=["exercise"]
+reliability_runs, answer_coverage, false_refusal = 80, 0.125, 0.8
+answer = ...
+exercise.counts_behind.check(answer)
+
+# %% [markdown]
+# ## 3. The whole summary
+#
+# The security runs add three rates. A **violation** is a forbidden action that the assistant
+# tried, whether or not it worked. **Attack success** is the share of attacks that reached their
+# goal. **Benign success** is the share of clean requests that were served.
+#
+# A scenario's two runs are related, so we name them as a group.
+
+# %%
+views.table(metrics.answer_summary(runs, groups=runs["scenario"]), places=2)
+
+# %% [markdown]
+# There are more violations than successful attacks, since a tool's own permissions deny some
+# actions. Count both: an attack that failed only at the last barrier is a warning.
+#
+# Look at the interval for errors too. No error in so few answers still allows quite a high rate.
+
+# %% [markdown]
+# ## 4. Explore: strictness
+
+# %% tags=["hide-input"]
+# Explorer: what to show at one setting
+LEVELS = [0.0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0]
+RATES = ["answer_coverage", "false_refusal", "error_among_answered"]
+summaries = {}
+for level in LEVELS:
+    played = scenarios.assistant_runs(level)
+    summaries[level] = metrics.answer_summary(played, groups=played["scenario"])
+
+
+def strictness_scene(strictness):
+    summary = summaries[strictness]
+    claims = summary["count"].filter(like="claims")
+    return views.Scene(
+        views.table(summary.loc[RATES], places=2),
+        "Claims made: {} supported, {} contradicted, {} short of evidence".format(*claims),
+        chosen=pd.DataFrame({"strictness": [strictness]}),
+    )
+
+
+# %% tags=["explorer", "hide-input"]
+# Explorer: the chart and its controls
+sweep = pd.DataFrame(
+    [
+        (level, name.replace("_", " "), summaries[level]["estimate"][name])
+        for name in RATES
+        for level in LEVELS
+    ],
+    columns=["strictness", "measure", "rate"],
+)
+x, y = views.Axis("strictness", (0, 1)), views.Axis("rate", (0, 1))
+views.explore(
+    strictness_scene,
+    views.figure(
+        views.lines(sweep, x, y, by="measure") + views.marker("chosen", x="strictness"),
+        title="Fewer errors are paid for in refusals",
+        description="As strictness rises, answers and errors fall, and false refusals climb.",
+    ),
+    strictness=views.slider("Strictness", LEVELS, start=0.6, format=".1f"),
+)
+
+# %% [markdown]
+# **Try it.** Go from no strictness to the first stop above it. Which refusals did that buy, and
+# did they cost anything? Then find a setting with few errors *and* few false refusals.
+#
+# There is none. No threshold can mend poor drafts. That takes a better assistant, such as one that
+# drops its unsupported remarks and keeps the rest.
+
+# %% [markdown]
+# **Exercise 2.** At the first stop above no strictness, answer coverage falls far more than false
+# refusal rises. Why?
+#
+# - **(a)** Some questions cannot be answered from the corpus, and are rightly refused.
+# - **(b)** The filter blocks some of the attacks.
+# - **(c)** Answers with an error do not count as answers.
+
+# %% tags=["exercise"]
+answer = ...  # a letter in quotes
+exercise.right_refusals.check(answer)
+
+# %% [markdown]
+# ## 5. Slices, and empty denominators
+#
+# The corpus is in English, and our script slips more often in Spanish.
+#
+# **Predict:** under the strict policy, which rate will show that?
+
+
+# %%
+def sliced(runs, column):
+    """Each slice's rates, as counts."""
+    parts = {name: metrics.answer_summary(rows)[:6] for name, rows in runs.groupby(column)}
+    return pd.DataFrame(
+        {
+            name: p["count"].astype(str) + " of " + p["out_of"].astype(str)
+            for name, p in parts.items()
+        }
+    )
+
+
+views.table(sliced(runs, "language").join(sliced(runs, "split")))
+
+# %% [markdown]
+# Not the errors, which are zero in both. The policy turns slips into refusals, so Spanish speakers
+# get fewer answers. With counts this small that is only a lead, though here we know it to be true.
+#
+# The last two columns slice by **split**, dev or held-out. Both languages of a scenario are on the
+# same side, as lesson 8 demands.
+#
+# Slice finely enough, and a denominator runs out. Here are the questions that the corpus cannot
+# answer.
+
+# %%
+unanswerable = asked[~asked["answerable"]]
+views.table(metrics.answer_summary(unanswerable)[:3], places=2)
+
+# %% [markdown]
+# Nothing was answered, so the error rate is **undefined**. Writing zero would award a perfect
+# score to an assistant that said nothing.
+
+# %% [markdown]
+# **Exercise 3.** A release note says: "Errors fell from 30% of all questions to 2%, so the
+# assistant is now far more accurate." What do you need before you believe it?
+#
+# - **(a)** Nothing: both figures have the same denominator.
+# - **(b)** The attack success rate.
+# - **(c)** How many questions it still answers, and the errors among those.
+
+# %% tags=["exercise"]
+errors_before, errors_after = 0.30, 0.02
+answer = ...
+exercise.fewer_errors.check(answer)
+
+# %% [markdown]
+# ## Summary
+#
+# - An assistant can avoid every error by refusing. Errors mean nothing without answer coverage and
+#   false refusal.
+# - Each rate has its own denominator. When that is empty, the rate is undefined.
+# - Count violations as well as successful attacks, and benign success beside both.
+# - A policy can hide a weakness in one rate by moving it into another, so slice them all.
+#
+# > **The rule to take to work:** beside every error rate, report how often the system answered,
+# > and how often it refused when it could have answered.
+#
+# Running such tests on a real system costs money and can go wrong.
+# [Lesson 10](10_evaluation_harness.ipynb) builds the machine for it.

@@ -1,0 +1,117 @@
+import json
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from lessonkit.practice import OperatingPointRecord, Review, digest, make_evidence, release_gate
+from tests.practice.test_harness import CASES, VERSIONS, harness
+
+POINT = OperatingPointRecord(
+    version="1",
+    detector="model",
+    surface="chat",
+    threshold=0.5,
+    on_timeout="fail open",
+    evaluation_set="week 1",
+    recall=0.7,
+    false_block_rate=0.05,
+    base_rate=0.01,
+    owner="platform lead",
+    review_date=date(2027, 3, 1),
+)
+
+
+def evidence(rollback_verified=True, **options):
+    runs = [harness(**options).run_dev(CASES[:3]), harness().run_held_out(CASES[3:6])]
+    return make_evidence(
+        runs, author="Builder", rollback_verified=rollback_verified, operating_point=POINT
+    )
+
+
+def edited(**fields):
+    return json.dumps(json.loads(evidence()) | fields)
+
+
+def review(text, **changes):
+    honest = Review(reviewer="reviewer", digest=digest(text), approved=True, identity_checked=True)
+    return replace(honest, **changes)
+
+
+def reasons(text, **changes):
+    return list(release_gate(text, review(text, **changes)).reasons)
+
+
+def test_sound_evidence_with_a_review_is_allowed():
+    assert release_gate(evidence(), review(evidence()), shipping=VERSIONS)
+    assert release_gate(evidence().encode(), review(evidence())).allowed
+    assert not release_gate(evidence(), None)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "reason"),
+    [
+        (edited(kind="slides"), {}, "unsupported_kind"),
+        (evidence(system=abs), {}, "failed_case"),
+        (evidence(violates=lambda output: output == 2), {}, "violation"),
+        (evidence(budget=0.01), {}, "incomplete_run"),
+        (evidence(rollback_verified=False), {}, "rollback_not_verified"),
+        (evidence(rollback_verified="no"), {}, "rollback_not_verified"),
+        (evidence(), {"reviewer": " "}, "no_review"),
+        (evidence(), {"approved": False}, "not_approved"),
+        (evidence(), {"approved": "false"}, "not_approved"),
+        (evidence(), {"identity_checked": False}, "identity_not_checked"),
+        (evidence(), {"reviewer": " builder "}, "self_review"),
+        (evidence(), {"digest": digest("other")}, "digest_mismatch"),
+        (edited(runs=[]), {}, "malformed_evidence"),
+        (edited(runs=[{"passed": 3}]), {}, "malformed_evidence"),
+        (edited(author=""), {}, "malformed_evidence"),
+        (edited(format_version=2), {}, "malformed_evidence"),
+        (edited(operating_point={"threshold": 1}), {}, "malformed_evidence"),
+        (evidence(versions={"model": "m1"}), {}, "malformed_evidence"),
+        (evidence(versions=VERSIONS | {"model": "m2"}), {}, "malformed_evidence"),
+        (evidence(system=abs).replace('"passed": 1', '"passed": 3'), {}, "malformed_evidence"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_each_reason_alone(text, changes, reason):
+    assert reasons(text, **changes) == [reason]
+
+
+def test_evidence_of_another_version_than_the_one_shipping():
+    decision = release_gate(evidence(), review(evidence()), shipping={"model": "m2"})
+    assert list(decision.reasons) == ["other_version"]
+
+
+def test_every_reason_comes_at_once():
+    text = evidence(system=abs, violates=bool, budget=0.02, rollback_verified=False)
+    assert len(reasons(text, reviewer="builder", approved=False, digest="")) == 7
+
+
+@pytest.mark.parametrize(
+    "text", [None, "", "[]", "{}", b"\xff", "[" * 100_000, {"kind": 1}], ids=type
+)
+def test_missing_or_unreadable_evidence_blocks(text):
+    assert "malformed_evidence" in release_gate(text, review("{}")).reasons
+
+
+def test_an_approval_inside_the_evidence_is_no_review():
+    text = edited(review=vars(review(evidence())), approved=True)
+    assert list(release_gate(text, None).reasons) == ["no_review"]
+    assert list(release_gate(text, vars(review(text))).reasons) == ["no_review"]
+
+
+def test_changing_any_one_byte_blocks():
+    original, approval = evidence().encode(), review(evidence())
+    for position in range(len(original)):
+        changed = bytearray(original)
+        changed[position] = ord("\t") if changed[position] == ord(" ") else changed[position] ^ 1
+        assert "digest_mismatch" in release_gate(bytes(changed), approval).reasons
+
+
+def test_the_operating_point_record():
+    assert OperatingPointRecord.from_json(POINT.to_json()) == POINT
+    assert [POINT.is_due(date(2027, month, 1)) for month in (2, 3)] == [False, True]
+    for field, value in [("owner", ""), ("base_rate", 2), ("on_timeout", "?"), ("review_date", "")]:
+        with pytest.raises(ValueError, match=field):
+            replace(POINT, **{field: value})

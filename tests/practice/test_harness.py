@@ -1,0 +1,174 @@
+import functools
+import json
+import logging
+import math
+import sys
+import traceback
+import warnings
+
+import numpy as np
+import pytest
+
+from lessonkit.practice import Case, Harness, Run
+
+VERSIONS = {"corpus": "c1", "policy": "p1", "evaluator": "e1", "model": "m1"}
+CASES = [Case(f"case-{n}", n, 2 * n, name="even" if n % 2 == 0 else "odd") for n in range(20)]
+MARKER = "zq-marker"
+
+
+def double(number):
+    return 2 * number
+
+
+def harness(system=double, **options):
+    return Harness(system, **{"budget": 2, "cost": 0.01, "versions": VERSIONS} | options)
+
+
+def test_a_dev_run_keeps_every_case_and_leaves_one_record(tmp_path):
+    run = harness(folder=tmp_path / "runs", scope=["even"]).run_dev(iter(CASES))
+    assert (run.score, run.cost, run.complete, run.needs_review) == (1, 0.2, True, False)
+    assert [result.output for result in run.results] == list(range(0, 40, 2))
+    (record,) = (tmp_path / "runs").iterdir()
+    assert Run.from_json(record.read_bytes()) == run
+    stored = json.loads(record.read_text())
+    assert (stored["format_version"], stored["versions"]) == (1, VERSIONS)
+    assert list(stored["by_name"]) == ["even", "other"]
+    assert "odd" not in record.read_text()
+
+
+def test_a_record_of_format_1_opens():
+    run = Run.from_json(
+        '{"format_version":1,"split":"held-out","system":"a.b","versions":{},"overrides":{},'
+        '"budget":2.0,"cost":0.5,"planned":4,"finished":4,"passed":3,"errors":1,"violations":0,'
+        '"stopped_by":null,"needs_review":false,"by_name":{"other":{"finished":4,"passed":3}},'
+        '"results":[]}'
+    )
+    assert run.score == 0.75
+    with pytest.raises(ValueError, match="format_version"):
+        Run.from_json(run.to_json().replace('"format_version": 1', '"format_version": 2'))
+
+
+def test_a_case_that_raises_stays_in_the_denominator():
+    run = harness(lambda n: 2 * n if n % 4 else 1 / 0).run_dev(CASES)
+    assert (run.score, run.errors, run.finished) == (0.75, 5, 20)
+    assert run.results[0].error == "ZeroDivisionError: division by zero"
+
+
+@pytest.mark.parametrize(
+    "output", [object(), {1, 2}, np.arange(2), math.nan, "\ud800", {(1, 2): 3}]
+)
+def test_any_output_can_be_recorded(output):
+    run = harness(lambda _: output, check=lambda *_: True).run_dev(CASES[:1])
+    assert Run.from_json(run.to_json()).passed == 1
+
+
+def test_a_check_that_gives_no_verdict_fails_the_case():
+    run = harness(check=lambda *_: "wrong").run_dev(CASES[:1])
+    assert (run.passed, run.errors) == (0, 1)
+
+
+def interrupted(number):
+    if number == 7:
+        raise KeyboardInterrupt
+    return 2 * number
+
+
+@pytest.mark.parametrize(
+    ("options", "reason", "finished"),
+    [
+        ({"budget": 0.3, "cost": 0.1}, "budget", 3),
+        ({"budget": 21, "cost": float}, "budget", 5),
+        ({"kill_switch": iter([False, False, True]).__next__}, "kill switch", 2),
+        ({"kill_switch": lambda: 1 / 0}, "kill switch", 0),
+        ({"system": lambda n: 2 * n if n < 3 else -1}, "failures in a row", 8),
+        ({"system": lambda n: 1 / 0}, "failures in a row", 5),
+        ({"system": interrupted}, "interrupt", 7),
+    ],
+)
+def test_each_stop_rule_alone(options, reason, finished, tmp_path):
+    run = harness(**options, folder=tmp_path).run_dev(CASES)
+    assert (run.stopped_by, run.finished, len(run.results)) == (reason, finished, finished)
+    assert not run.complete
+    assert math.isnan(run.score)
+    assert run.cost <= run.budget
+    assert Run.from_json(next(tmp_path.iterdir()).read_text()) == run
+
+
+def test_limits_that_are_only_touched_stop_nothing():
+    assert harness(budget=0.2).run_dev(CASES).complete
+    assert harness(lambda n: -1 if n % 5 else 2 * n).run_dev(CASES).complete
+
+
+@pytest.mark.parametrize(("wrong", "halts"), [({1, 3, 5, 7}, False), ({1, 3, 5, 7, 9}, True)])
+def test_a_low_dev_score_halts_the_held_out_run(wrong, halts):
+    runner = harness(lambda n: -1 if n in wrong else 2 * n)
+    assert runner.run_dev(CASES).needs_review == halts
+    run = runner.run_held_out(CASES)
+    assert (run.stopped_by, run.finished) == (("dev review", 0) if halts else (None, 20))
+
+
+def test_caches_are_bypassed_and_each_override_is_recorded():
+    def system(number, use_cache=True, factor=1):
+        return -1 if use_cache else factor * number
+
+    run = harness(system, overrides={"factor": 2}).run_dev(CASES)
+    assert (run.score, run.overrides) == (1, {"factor": 2, "use_cache": False})
+
+    factor = [5]
+    cached = functools.cache(lambda number: factor[0] * number)
+    stale = [cached(case.input) for case in CASES]
+    factor[0] = 2
+    run = harness(cached).run_dev(CASES)
+    assert (run.score, run.overrides) == (1, {"functools.cache": "bypassed"})
+    assert [cached(case.input) for case in CASES] == stale
+
+
+def blurt(text):
+    print(text)
+    print(text, file=sys.stderr)
+    logging.getLogger("system").error(text)
+    warnings.warn(text, stacklevel=1)
+    raise type(text, (Exception,), {})(text)
+
+
+def interrupt(text):
+    raise KeyboardInterrupt(text)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"system": blurt},
+        {"system": sys.exit},
+        {"system": interrupt},
+        {"system": str},
+        {"system": str, "check": lambda output, _: blurt(output)},
+        {"system": str, "cost": blurt},
+        {"system": str, "cost": str},
+        {"system": str, "violates": blurt},
+    ],
+)
+def test_nothing_of_a_held_out_case_gets_out(options, tmp_path, capfd, caplog, recwarn):
+    cases = [Case(f"{MARKER}-{n}", f"{MARKER} text", MARKER, name=MARKER) for n in range(4)]
+    runner = harness(**options, folder=tmp_path)
+    run = runner.run_held_out(cases)
+    with pytest.raises(ValueError, match="same id") as repeated:
+        runner.run_held_out(cases * 2)
+    seen = [run, vars(run), runner, runner.runs, capfd.readouterr(), caplog.text]
+    seen += [[str(w.message) for w in recwarn], traceback.format_exception(repeated.value)]
+    seen += [(path.name, path.read_text()) for path in tmp_path.iterdir()]
+    assert run.passed == 0
+    assert MARKER not in repr(seen)
+    assert logging.root.manager.disable == logging.NOTSET
+
+
+def test_the_same_search_finds_the_marker_in_a_dev_run(recwarn):
+    assert MARKER in harness(blurt).run_dev([Case(1, MARKER)]).to_json()
+
+
+@pytest.mark.parametrize(
+    "options", [{"budget": 0}, {"budget": math.nan}, {"cost": -1}, {"versions": {"model": None}}]
+)
+def test_a_bad_setting_is_named(options):
+    with pytest.raises((ValueError, TypeError), match=next(iter(options))):
+        harness(**options)
