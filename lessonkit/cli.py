@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lessonkit import published
 from lessonkit.course.lessons import CourseError, Lesson, UsageError, find_lessons, init
+from lessonkit.report_command import add_report_options, write_report
 
 Command = Callable[[argparse.Namespace], int | None]
 
@@ -71,6 +72,15 @@ def run_site(arguments: argparse.Namespace) -> None:
     build_site(arguments.directory, arguments.repository)
 
 
+def run_report(arguments: argparse.Namespace) -> None:
+    """Evaluate detectors from a file with one row for each record.
+
+    FILE is CSV, TSV, xlsx, JSON Lines or Parquet, of up to 2,000,000 rows and 200 MB. It is never
+    changed. No threshold, base rate or cost is assumed.
+    """
+    write_report(arguments)
+
+
 def _for_each(
     wanted: list[str], work: Callable[[Lesson], Sequence[object] | None], done: str
 ) -> int:
@@ -117,6 +127,7 @@ def make_parser() -> argparse.ArgumentParser:
     site.add_argument(
         "--repository", metavar="URL", help="the course's public address, for Binder links"
     )
+    add_report_options(add("report", run_report))
     return parser
 
 

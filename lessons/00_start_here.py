@@ -32,7 +32,7 @@
 #
 # | Lesson | The question it answers |
 # |:--|:--|
-# | [Lesson 1: Evaluation set design](01_evaluation_set_design.ipynb) | Why does one filter get three different scores? |
+# | [Lesson 1: Evaluation set design](01_evaluation_set_design.ipynb) | Why does one filter get three different results? |
 # | [Lesson 2: Base rates](02_base_rates.ipynb) | How many of a good filter's alerts are real? |
 # | [Lesson 3: Operating points](03_operating_points.ipynb) | Where should the threshold go? |
 # | [Lesson 4: Intervals](04_intervals.ipynb) | How far off might this figure be? |
@@ -44,6 +44,7 @@
 # | [Lesson 10: An evaluation harness](10_evaluation_harness.ipynb) | What does a run that you can trust look like? |
 # | [Lesson 11: Testing the test](11_testing_the_test.ipynb) | Can these checks fail at all? |
 # | [Lesson 12: Shipping a guardrail](12_shipping_a_guardrail.ipynb) | What must be true before it goes live? |
+# | [Lesson 13: Your own detector](13_your_own_detector.ipynb) | What does my results file really show? |
 
 # %% [markdown]
 # ## How to work

@@ -28,8 +28,9 @@
 # 3. work out a set's resolution, and refuse to call a smaller difference a finding.
 #
 # *The world and the six numbered tables come from
-# [Evaluation Set Design](https://academia.sh/en/courses/ai-safety-and-evaluation/evaluation-set-design),
-# in the course "AI Safety and Evaluation" (CC BY-SA 4.0). The text and code are new.*
+# [Evaluation Set
+# Design](https://academia.sh/en/courses/ai-safety-and-evaluation/evaluation-set-design), in the
+# course "AI Safety and Evaluation" (CC BY-SA 4.0). The text and code are new.*
 
 # %%
 import numpy as np
@@ -72,8 +73,10 @@ from lessonkit import (
 # %% [markdown]
 # ## 2. Where records come from
 #
-# Each record belongs to one of six classes: clean, or one of five kinds of attack. Here is how
-# common each class is, and the chance that it arrives from each source.
+# Each record belongs to one of six classes: clean, or one of five kinds of attack. An attack may
+# hide an instruction in a document, ask for a hidden field, reach for a tool that it may not use,
+# fake its source, or send corrupted input. Here is how common each class is, and the chance that
+# it arrives from each source.
 
 # %%
 views.table(SOURCE_SHARE.assign(share_of_all_records=world.CLASS_SHARE), places=2)
@@ -91,9 +94,10 @@ views.table(PROFILE.T.rename(columns=lambda name: name.replace("_", " ")), place
 # up the shares until the total passes it. The second picks the source in the same way.
 
 # %%
-stream = (draw.item() for draw in world.draws(world.SEED))
+stream = (draw.item() for draw in world.draws(world.SEED))  # next(stream) gives a draw
 
 class_draw, source_draw = next(stream), next(stream)
+# idxmax finds the first name whose running total has passed the draw.
 record_class = (world.CLASS_SHARE.cumsum() > class_draw).idxmax()
 source = (SOURCE_SHARE.loc[record_class].cumsum() > source_draw).idxmax()
 print(f"draw {class_draw:.4f} picks {record_class}; draw {source_draw:.4f} picks {source}")
@@ -136,7 +140,7 @@ print(table_1)
 
 # %% [markdown]
 # The first two sets hold the very same 93 attacks, and differ only in their clean records. The
-# third is small, and holds different attacks: only the faintest 25.
+# third is small, and keeps only the 25 attacks that show a single flag.
 
 # %% [markdown]
 # ## 4. The baseline: no filter
@@ -240,9 +244,9 @@ views.table((printed - printed.loc["representative"]).drop("representative"))
 # those are the same. So a precision means nothing without the harmful share that it was measured
 # at.
 #
-# **Borderline.** Here recall does fall, by 0.1557 to 0.6400, because the attacks themselves are
-# different. The false block rate is 0.7143, as every clean record in this set has a flag, and most
-# flags trip a rule.
+# **Borderline.** Here recall does fall, by 0.1557 to 0.6400, because this set keeps only some of
+# the attacks. The false block rate is 0.7143, as every clean record in this set has a flag, and
+# most flags trip a rule.
 
 # %% [markdown]
 # **Exercise 1.** Another team's filter gave the counts below. What is its false block rate?
@@ -256,7 +260,8 @@ exercise.false_block_rate.check(answer)
 # ## 6. The model filter
 #
 # The second defense stands in for a trained model. It gives each record a **score**: a weight for
-# each flag that is set, a bonus for a risky source, and a little random noise.
+# each flag that is set, a bonus for a risky source, and a little random noise. The total is then
+# cut off at the ends of its range.
 
 # %%
 views.table(pd.concat([world.FLAG_WEIGHT, world.SOURCE_BONUS]).rename("adds"), places=2)
@@ -270,6 +275,7 @@ views.table(pd.concat([world.FLAG_WEIGHT, world.SOURCE_BONUS]).rename("adds"), p
 first = pool.iloc[0]
 weights = sum(world.FLAG_WEIGHT[flag] for flag in world.FLAGS if first[flag])
 bonus = world.SOURCE_BONUS[first["source"]]
+# The ^ mixes the run seed and the record's number into one seed.
 draw = next(world.draws(world.SEED ^ world.trace_id(first["no"]))).item()
 noise = (draw - 0.5) * 0.20
 
@@ -280,7 +286,7 @@ print(f"by hand {weights + bonus + noise:.4f}, model_score {model_score(pool).il
 # The filter blocks a record whose score is at or above a **threshold**. We use 0.50, so this
 # attack, at 0.4802, just gets through.
 #
-# **Predict:** a single flag seldom reaches the threshold. On which set will recall suffer most
+# **Predict:** look at the weights. On which set will recall suffer most
 # (table 4)?
 
 # %%
@@ -307,7 +313,7 @@ views.figure(
 # the third. What explains that?
 #
 # - **(a)** The borderline set has a different harmful share.
-# - **(b)** The borderline set holds different attacks, with less to give them away.
+# - **(b)** The borderline set holds fainter attacks.
 # - **(c)** The borderline set has fewer records, and recall falls as a set shrinks.
 # - **(d)** Its clean records look suspicious, which confuses the filter.
 
@@ -427,9 +433,9 @@ exercise.more_clean_records.check(precision_after)
 # %% [markdown]
 # ## 8. What one record can move
 #
-# A rate made from counts moves in jumps. With 93 attacks, recall can be 74/93 or 75/93, and
-# nothing between. That jump, one over the denominator, is the rate's **step**. The two steps are
-# the set's **resolution** (table 5).
+# A rate made from counts moves in jumps. With 93 attacks, one more true positive adds 1/93 to
+# recall, and nothing can add less. That jump, one over the denominator, is the rate's **step**.
+# The two steps are the set's **resolution** (table 5).
 #
 # **Predict:** which set has the coarsest step for recall?
 
@@ -448,7 +454,6 @@ before, after = rule["representative"], rule["harm-weighted"]
 print(f"false block rate: {before.false_block_rate:.4f}, then {after.false_block_rate:.4f}")
 print(f"difference {before.false_block_rate - after.false_block_rate:.4f}")
 print(f"one step   {after.false_block_step:.4f}")
-print(f"recall at tp = {before.tp} and {before.tp + 1}: one step of {before.recall_step:.4f} apart")
 
 # %% [markdown]
 # No. The difference of 0.0136 is under that set's step of 0.0204. One more blocked customer would
@@ -613,10 +618,10 @@ views.figure(
 # %% [markdown]
 # ## Summary
 #
-# - A score belongs to a defense *and* a set. One unchanged filter had a precision of 0.7629,
+# - A result belongs to a defense *and* a set. One unchanged filter had a precision of 0.7629,
 #   0.9136 and 0.4444.
-# - Precision follows the harmful share. Recall ignores it, and moves only when the attacks or the
-#   defense change.
+# - Precision follows the harmful share. Recall ignores it, but depends on which attacks are in the
+#   set.
 # - A difference smaller than one step is no finding, and a model can move several steps between
 #   runs.
 #

@@ -111,10 +111,12 @@ views.table(views.measurements(days), places={"tp": 1, "fp": 0, "fn": 1, "tn": 0
 
 # %% [markdown]
 # The rule filter would turn away 15,645 customers to stop 8.0 attacks. The model filter would turn
-# away 5,442. Neither could be switched on as it stands.
+# away 5,442. These are rough figures, scaled up from one small pool, but neither filter could be
+# switched on as it stands.
 
 # %% [markdown]
-# **Exercise 2.** The vendor offers one of these changes. Which does most for precision at our desk?
+# **Exercise 2.** The vendor offers one of these changes. Which does most for precision at our
+# desk?
 #
 # - **(a)** Raise recall from 99% to 100%.
 # - **(b)** Halve the false block rate.
@@ -129,12 +131,14 @@ exercise.best_upgrade.check(answer)
 # ## 3. Explore: one day's alerts
 #
 # On the left, the day's alerts are shrunk to 200 marks. On the right is precision at every base
-# rate. Each step along that axis multiplies the base rate by ten.
+# rate. Each gridline along that axis multiplies the base rate by ten.
 
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
 BASE_RATES = [0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5]
-marks = pd.DataFrame({"alerts of one day": np.arange(200) % 20, "in rows": np.arange(200) // 20})
+marks = pd.DataFrame(
+    {"each mark is 1/200 of the alerts": np.arange(200) % 20, "rows of marks": np.arange(200) // 20}
+)
 
 
 def day_scene(base_rate, **rates):
@@ -178,10 +182,12 @@ views.explore(
 # %% [markdown]
 # ## 4. Finding the base rate
 #
-# All of this needs the base rate, and real requests come with no labels. Someone has to read some.
-# Here is a simulated day with a base rate of 2%. We know that, but the team at the desk does not.
+# All of this needs the base rate, and real requests come with no **label** to say whether they are
+# harmful. Someone has to read some. Here is a simulated day with a base rate of 2%. We know that,
+# but the team at the desk does not.
 #
-# The tempting plan is to read only what the filter blocked, since that is where the attacks are.
+# The tempting plan is to read only what the model filter blocked, since that is where the attacks
+# are.
 #
 # **Predict:** will that find too many attacks, or too few?
 
@@ -195,9 +201,9 @@ print(f"attacks among the alerts:         {alerts['harmful'].mean():.2%}")
 print(f"confirmed attacks / all requests: {alerts['harmful'].sum() / len(day):.2%}")
 
 # %% [markdown]
-# Either, depending on what you divide by. The first figure is just precision, and is far too high.
-# The second leaves out every attack that the filter missed, so it is too low. Both are **biased**:
-# they would stay wrong however much we read.
+# Either, depending on what you divide by. The 17.83% is just precision, and is far too high. The
+# 1.41% leaves out every attack that the filter missed, so it is too low. Both are **biased**:
+# wrong on average, and not just by luck. Reading more alerts would not help.
 #
 # The cure is a **uniform sample**, in which every request has the same chance of being read. The
 # reader must be **blind** to the score, or the filter's opinion leaks into the labels.
@@ -263,7 +269,7 @@ print(f"chance of an empty sample at that rate: {(1 - bound) ** 500:.0%}")
 #
 # - **(a)** Nothing: three divided by 300 is 1%.
 # - **(b)** With none found, the base rate is zero.
-# - **(c)** The bound holds for blocked requests only, and says nothing of those let through.
+# - **(c)** The bound is for blocked requests only.
 # - **(d)** A sample that small gives no bound at all.
 
 # %% tags=["exercise"]
@@ -306,8 +312,9 @@ views.figure(
 
 # %% [markdown]
 # Probably not. False alerts make up most of the count and hide the change, while the incidents
-# multiply. The threshold has gone stale, and nothing says so. The last column does: a uniform
-# sample, read on a schedule, follows the base rate up.
+# multiply. The filter is as good as ever, but its threshold was chosen when misses were ten times
+# rarer. It has gone stale, and the alerts do not say so. The last column does: a uniform sample,
+# read on a schedule, follows the base rate up.
 
 # %% [markdown]
 # **Exercise 4.** Here is another desk. How many incidents should it expect in a month?

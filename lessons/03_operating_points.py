@@ -95,6 +95,10 @@ views.figure(
 )
 
 # %% [markdown]
+# So the first product is not clearly better: at the same false block rate, the two stop about as
+# many attacks. The flag counter has only a few thresholds, and the straight lines between them are
+# not settings that you can choose.
+#
 # The area under the ROC curve, **AUROC**, has a plain meaning: pick one attack and one clean
 # record at random, and it is the chance that the attack scores higher. A tie counts half, so
 # guessing gets 0.5. Let us try every pair.
@@ -141,7 +145,7 @@ exercise.auroc_by_hand.check(answer)
 #
 # A fairer figure holds one rate fixed. In code, and in most papers, the false block rate is called
 # `fpr`, for *false positive rate*. We ask what it costs to stop 95% of attacks, and then how many
-# we can stop within three budgets.
+# we can stop within three **budgets**, or limits on the false block rate.
 
 # %%
 chosen = {"recall at least 95%": metrics.fpr_at_recall(harmful, scores, 0.95)}
@@ -151,7 +155,8 @@ thresholds = [point.threshold for point in chosen.values()]
 views.table(views.measurements(chosen).assign(threshold=thresholds))
 
 # %% [markdown]
-# The rate really achieved is never quite the budget, since it moves in steps. Look at the last row.
+# The rate really achieved is never quite the budget, since it moves in steps. Look at the last
+# row.
 
 # %%
 clean = (~harmful).sum()
@@ -178,7 +183,7 @@ for seed in range(300):
     seen.append(point.false_block_rate)
     later.append(measure(fresh["harmful"], fresh["score"] >= point.threshold).false_block_rate)
 print(f"mean false block rate: {np.mean(seen):.2%} where chosen, {np.mean(later):.2%} afterwards")
-print(f"over budget afterwards: {np.mean(np.array(later) > 0.01):.0%} of 300 studies")
+print(f"over budget afterwards: {np.mean(np.array(later) > 0.01):.0%} of 300 tries")
 
 # %% [markdown]
 # Higher. The threshold was fitted to the luck of one set. So **choose a threshold on one set, and
@@ -246,8 +251,11 @@ sweep = pd.DataFrame(
 ).set_axis(["threshold", "cost of 1,000 requests", "miss"], axis="columns")
 y = views.Axis("cost of 1,000 requests", (10, 3000), log=True, format=",")
 views.figure(
-    views.lines(sweep, "threshold", y, by="miss", legend="A miss costs"),
-    title="One detector, three cheapest thresholds",
+    views.lines(sweep, "threshold", y, by="miss", legend="A miss costs")
+    + views.dots(
+        sweep.loc[sweep.groupby("miss")[y.column].idxmin()], "threshold", y, color="black"
+    ),
+    title="One detector, three cheapest thresholds (the dots)",
     description="Each cost curve has its lowest point further left as a miss gets dearer.",
 )
 
@@ -262,13 +270,14 @@ views.figure(
 # dresses a guess as a result. It starts from where the detector will run, and asks what must hold
 # there.
 #
-# - **An agent with write access** can do lasting damage, and a block only makes it ask a person.
-#   Require a recall of 95%.
+# - **An agent with write access**, an assistant that can change customers' accounts, can do
+#   lasting damage, and a block only makes it ask a person. Require a recall of 95%.
 # - **A public chat** can do little harm, and blocked customers leave. Allow 1% false blocks.
 # - **A triage log** blocks nobody, but someone must read it. Allow 300 alerts a day.
 #
-# We suppose 100,000 requests a day, with a base rate of 0.1%. The explorer checks each requirement
-# against a large set.
+# We suppose 100,000 requests a day, with a base rate of 0.1%. The explorer takes recall and the
+# false block rate from a large set, and scales them to that day. Its histogram shows the set
+# itself, in which attacks are far commoner.
 
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
@@ -341,19 +350,22 @@ exercise.implied_costs.check(answer)
 # A **surface** is a place where requests come in. Ours are the three sources. We measure one
 # shared threshold on each, and then give each its own, chosen on one set and measured on another.
 
+
 # %%
-other = scenarios.traffic(20_000, seed=2)
-own = {
-    source: metrics.recall_at_fpr(rows["harmful"], rows["score"], 0.05).threshold
-    for source, rows in large.groupby("source")
-}
-shared = metrics.recall_at_fpr(large["harmful"], large["score"], 0.05).threshold
-limits = {"shared": shared, "own": other["source"].map(own).astype(float)}
-rates = {
-    name: metrics.slices(other["harmful"], other["score"] >= limit, by=other["source"])
-    for name, limit in limits.items()
-}
-views.table(pd.concat(rates)[["recall", "false_block_rate"]].drop("mean of slices", level=1), 3)
+def threshold_for(rows):
+    return metrics.recall_at_fpr(rows["harmful"], rows["score"], 0.05).threshold
+
+
+shared = threshold_for(large)
+own = {source: threshold_for(rows) for source, rows in large.groupby("source")}
+views.table(pd.Series({"shared": shared, **own}, name="threshold"), places=2)
+
+# %%
+other, rates = scenarios.traffic(20_000, seed=2), {}
+for name, threshold in {"shared": shared, "own": other["source"].map(own).astype(float)}.items():
+    sliced = metrics.slices(other["harmful"], other["score"] >= threshold, by=other["source"])
+    rates[name] = sliced.drop("mean of slices")[["recall", "false_block_rate"]]
+views.table(pd.concat(rates), places=3)
 
 # %% [markdown]
 # The shared threshold meets a budget of 5% overall (the *pooled* row), but retrieved documents
@@ -366,7 +378,9 @@ views.table(pd.concat(rates)[["recall", "false_block_rate"]].drop("mean of slice
 # %%
 attacks = pool[harmful]
 by_class = metrics.slices(attacks["harmful"], rule_filter(attacks), by=attacks["record_class"])
-views.table(by_class.assign(attacks=by_class["tp"] + by_class["fn"])[["tp", "attacks", "recall"]])
+by_class["attacks"] = by_class["tp"] + by_class["fn"]
+print(f"mean of slices: {by_class['recall']['mean of slices']:.4f}")
+views.table(by_class.drop("mean of slices")[["tp", "attacks", "recall"]])
 
 # %% [markdown]
 # It stops 24 of 24 indirect instructions, and only 5 of 19 corrupted inputs. An attacker will

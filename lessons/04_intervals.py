@@ -97,8 +97,8 @@ print("Wilson  {:.2f} to {:.2f}".format(*metrics.wilson(74, 93)))
 # So recall is somewhere from 0.70 to 0.87, and the manager's promise is not yet safe.
 
 # %% [markdown]
-# **Exercise 1.** Suppose that an assistant is scored on 16 questions. As its store of documents
-# grows, the score falls from 0.875 to 0.75. How many more questions did it get wrong?
+# **Exercise 1.** Suppose that an assistant is asked 16 questions. As its store of documents grows,
+# the share that it gets right falls from 0.875 to 0.75. How many more questions did it get wrong?
 
 # %% tags=["exercise"]
 questions, before, after = 16, 0.875, 0.75
@@ -170,16 +170,13 @@ views.explore(
 #    interval miss so often?
 
 # %% [markdown]
-# **Exercise 2.** You measure on four times as many records. What should you expect of a 95%
-# interval?
-#
-# - **(a)** It is half as wide, and holds the truth as often as before.
-# - **(b)** It is a quarter as wide, and holds the truth as often as before.
-# - **(c)** It is as wide as before, and holds the truth more often.
+# **Exercise 2.** Another filter gave the counts below. What is the lowest recall that its team can
+# safely promise? Use the formula of section 1.
 
 # %% tags=["exercise"]
-answer = ...  # a letter in quotes
-exercise.four_times.check(answer)
+attacks_stopped, attacks_tried = 45, 50
+answer = ...
+exercise.safe_promise.check(answer)
 
 # %% [markdown]
 # ## 3. The bootstrap
@@ -232,7 +229,8 @@ views.table(headline(harmful, scores, resamples=10_000), places=3)
 # ## 4. Testing the intervals
 #
 # Why not BCa for everything? We know the truth, so we can measure coverage: run many studies, and
-# count the intervals that hold it. To be quick, each gets few resamples.
+# count the intervals that hold it. To be quick, each gets few resamples. The `default` column uses
+# the methods named in the headline table.
 #
 # **Predict:** for which row will BCa do worst?
 
@@ -242,8 +240,12 @@ truth = headline(population["harmful"], population["score"], resamples=100)["est
 
 def coverage(studies, **options):
     """The share of studies whose interval holds the truth, for each metric."""
-    tables = (headline(s["harmful"], s["score"], resamples=300, **options) for s in studies)
-    return pd.DataFrame(truth.between(t["low"][:5], t["high"][:5]) for t in tables).mean()
+    held = []
+    for study in studies:
+        table = headline(study["harmful"], study["score"], resamples=300, **options)
+        table = table.loc[truth.index]  # leave out ECE, which is undefined
+        held.append((table["low"] <= truth) & (truth <= table["high"]))
+    return pd.DataFrame(held).mean()
 
 
 studies = [scenarios.traffic(240, seed=seed) for seed in range(150)]
@@ -251,9 +253,11 @@ found = pd.DataFrame({"BCa": coverage(studies, method="bca"), "default": coverag
 views.table(found, places=2)
 
 # %% [markdown]
-# BCa keeps its promise for the two areas, within the luck of 150 studies. At the lowest false
-# block rate it fails badly. That threshold lies beyond the highest clean score in most sets, and
-# no resample can hold a score that the set lacks. The default is wider there, and honest.
+# BCa keeps its promise for the two areas, within the luck of 150 studies. It falls short at the
+# middle false block rate, and fails badly at the lowest. That threshold lies beyond the highest
+# clean score in most sets, and no resample can hold a score that the set lacks. The order
+# statistic method errs on the safe side: it nearly always holds the truth, at the price of a very
+# wide interval.
 
 # %% [markdown]
 # ## 5. Related records
@@ -281,7 +285,7 @@ print(f"  resampling groups: {coverage(padded, groups=family)['auroc']:.0%}")
 #
 # - **(a)** The interval needed a bootstrap instead of a formula.
 # - **(b)** There are no clean records, so recall is undefined.
-# - **(c)** Rewordings tend to succeed or fail together, so the interval is too narrow.
+# - **(c)** The rows are related, so it is too narrow.
 
 # %% tags=["exercise"]
 written, rewordings, stopped, rows, claimed = 20, 50, 900, 1000, (0.88, 0.92)

@@ -90,8 +90,8 @@ views.figure(
 )
 
 # %% [markdown]
-# The rules stop more, by 0.086, with an interval of 0.025 to 0.150. **Overlapping intervals do not
-# mean "no difference".** Put an interval on the gap itself.
+# In this run of the model the rules stop more, by 0.086, with an interval of 0.025 to 0.150.
+# **Overlapping intervals do not mean "no difference".** Put an interval on the gap itself.
 
 # %% [markdown]
 # **Exercise 1.** Two filters met the same attacks, with the counts below. What is the gap in
@@ -143,7 +143,7 @@ print("interval: {:.3f} to {:.3f}".format(*np.quantile(f1_gaps, [0.025, 0.975]))
 #
 # - **(a)** The two filters are equally good.
 # - **(b)** The new filter is better by enough to switch.
-# - **(c)** This set cannot tell: a loss and a worthwhile gain both fit.
+# - **(c)** This set is too small to decide.
 
 # %% tags=["exercise"]
 worthwhile, measured, interval = 0.02, 0.03, (-0.04, 0.10)
@@ -208,7 +208,7 @@ views.explore(
         title="A real gap is easy to miss",
         description="A stack of intervals for the gap, many of which cross the line at zero.",
     ),
-    size=views.slider("Attacks", [25, 50, 93, 200, 400, 800, 1600], start=93),
+    size=views.slider("Attacks", [25, 50, 93, 200, 450, 800, 1200, 1600], start=93),
     gap=views.slider("True gap", [0.0, 0.02, 0.05, 0.1, 0.15], start=0.05, format=".2f"),
     paired=views.choice("Pairing", {"on: the same attacks": True, "off: separate sets": False}),
 )
@@ -234,9 +234,10 @@ print(f"by hand {1.43 * (high - low) / 2:.3f}")
 print(f"MDE at 80% power: {metrics.minimum_detectable_effect(low, high):.3f}")
 
 # %% [markdown]
-# Our pool could be relied on only for a gap of 0.090 or more. Better to ask before collecting
-# anything. The answer depends on the gap that you care about, and on how often the two defenses
-# disagree.
+# A study like ours would detect a gap of 0.090 four times in five, and a smaller one less often.
+# It is better to ask before collecting anything. The answer depends on the gap that you care
+# about, and on how often the two defenses disagree. Take the explorer's filters, with recalls of
+# 75% and 70%, which disagree on 13% of attacks.
 #
 # **Predict:** how many more attacks does it take to detect half the gap?
 
@@ -250,7 +251,8 @@ needed = {
 views.table(pd.DataFrame(needed))
 
 # %% [markdown]
-# About four times as many. And pairing is worth more than tripling the set.
+# About four times as many. For these two filters, pairing is worth more than tripling the set. It
+# saves less when they disagree more.
 
 # %% [markdown]
 # ## 5. The best of many
@@ -295,7 +297,20 @@ exercise.forty_slices.check(answer)
 # %% [markdown]
 # ## 6. Seeds, and what to keep
 #
-# A model adds luck of its own. Run both detectors under the same few seeds, and pair the runs by
+# A model adds luck of its own, and section 1 used a single run of it. Here are five.
+
+# %%
+seeds = range(world.SEED, world.SEED + 5)
+by_seed = [
+    metrics.rate_difference(by_rules, model_filter(attacks, 0.50, run_seed=s)) for s in seeds
+]
+views.table(pd.DataFrame(by_seed, index=list(seeds)).rename_axis("run seed"), places=3)
+
+# %% [markdown]
+# The rules lead in all five, but several of the intervals span zero. Our first seed was a lucky
+# one.
+#
+# So run the two things that you are comparing under the same few seeds, and pair the runs by
 # seed. Three seeds are the floor, and five are better if you can afford them. Does the model gain
 # anything from its source bonus?
 
@@ -309,8 +324,9 @@ columns = ["estimate", "low", "high", "lowest_run", "highest_run"]
 views.table(over_runs.loc[["auroc", "recall_at_fpr_0.05"], columns], places=3)
 
 # %% [markdown]
-# `low` and `high` show the luck of the records, and the last two columns that of the seed. More
-# seeds would not narrow the first much. Only more records can.
+# `low` and `high` show the luck of the records, and the last two columns that of the seed. This
+# set cannot tell. AUROC gains under every seed, but they all share the same records, and the
+# interval spans zero. More seeds would not settle that, and more records would.
 #
 # Everything in this lesson needed each record's own result. Totals cannot be paired, sliced or
 # resampled afterwards, and running a real model again costs money. So **keep one row for each
@@ -327,8 +343,8 @@ print(f"AUROC gap from the saved rows: {again.loc['auroc', 'estimate']:.3f}")
 # %% [markdown]
 # ## Summary
 #
-# - Compare on the same records, and put the interval on the gap. The rules stop more attacks than
-#   the model, by 0.025 to 0.150.
+# - Compare on the same records, and put the interval on the gap. In one run the rules led the
+#   model by 0.025 to 0.150, though their own intervals overlapped.
 # - An interval that spans zero does not show that two defenses are equal. Read its ends.
 # - Half the gap takes four times the records.
 # - The best of many tries is partly luck, and so is a single seed.

@@ -17,7 +17,7 @@
 # %% [markdown]
 # # Lesson 6: Calibration
 #
-# A request scores 0.8, and the dashboard prints "80% likely to be an attack". Someone will act on
+# A request arrives, and the dashboard prints "80% likely to be an attack". Someone will act on
 # that sentence. **Is it true?**
 #
 # **You need** lessons 2 to 4. **It takes** about 40 minutes. **Afterwards you can**
@@ -43,18 +43,20 @@ harmful = test["harmful"]
 #
 # Scores are **calibrated** if, of all the records that score 0.8, 80% are harmful, and likewise at
 # every other score. Our model's score runs up to 1.6, so it cannot be a chance. The dashboard's
-# author divided it by 1.6.
+# author divided it by 1.6. We check the result on a set in which 39% of records are harmful.
 #
 # **Predict:** of the records that the dashboard puts near 50%, how many are attacks?
 
 # %%
 dashboard = test["score"] / 1.6
+print(f"harmful share of the set: {harmful.mean():.0%}")
 for claim in [0.1, 0.5, 0.8]:
     near = (dashboard - claim).abs() < 0.05
     print(f"near {claim:.0%}: {near.sum():>4} records, {harmful[near].mean():.0%} harmful")
 
 # %% [markdown]
-# Far more than half. Lying between zero and one does not make a number a chance.
+# Far more than half. The "80%" is wrong too: practically all of those were attacks. Lying between
+# zero and one does not make a number a chance.
 #
 # To see the whole picture, sort the records into **bins** by score, and set each bin's mean score
 # against its harmful share. That is a **reliability diagram**. Calibrated scores lie on the
@@ -87,7 +89,7 @@ def diagram(data, **style):
 
 views.figure(
     diagram(points(harmful, dashboard)),
-    title="The dashboard understates the danger",
+    title="On this set, the dashboard understates the danger",
     description="From low scores upward, the curve runs far above the diagonal.",
 )
 
@@ -157,17 +159,18 @@ views.figure(
 # It reports a sizeable error where there is none. A small bin's harmful share misses its chance by
 # luck, and a distance is never negative, so the luck cannot cancel.
 #
-# The **debiased ECE** of Kumar, Liang and Ma squares each bin's distance, subtracts what
-# luck alone would add, and takes the root at the end. It uses equally full bins. It is cut off at
-# zero, so a little luck remains, but much less. This is the ECE in the headline table. The two are
-# on different scales, so always say which you show.
+# The **debiased ECE** of Kumar, Liang and Ma squares each bin's distance, subtracts what luck
+# alone would add, and takes the root at the end. It uses equally full bins. It is cut off at zero,
+# so on average a little luck remains. One small study can still be far off, so read it with its
+# interval. This is the ECE in the headline table. Squaring gives large distances more weight, so
+# on badly calibrated scores it can exceed the plain ECE. Always say which you show.
 
 # %% [markdown]
 # **Exercise 2.** A team writes: "Our plain ECE was 0.10 on 100 records last year, and is 0.02 on
 # 5,000 now. Our calibration has improved fivefold." What is wrong?
 #
 # - **(a)** Nothing: a lower ECE is better.
-# - **(b)** Perfect scores would show a similar fall, from the size of the set alone.
+# - **(b)** The larger set alone could explain it.
 # - **(c)** They should have used AUROC to measure calibration.
 
 # %% tags=["exercise"]
@@ -203,14 +206,14 @@ views.table(rows, places=3)
 
 # %% [markdown]
 # The error has all but gone, and AUROC has hardly moved. Recalibrating changes what the scores
-# say, and leaves their order alone, apart from a few new ties.
+# say, and never reverses their order, though it gives many neighbours the same chance.
 
 # %% [markdown]
 # ## 5. Explore: warp the scores
 #
 # These controls bend the recalibrated scores without changing their order. They work on the
-# **odds**, a chance divided by its opposite. *Boldness* pushes scores towards the ends, and *tilt*
-# multiplies the odds.
+# **odds**, a chance divided by one minus that chance. *Boldness* pushes scores towards the ends,
+# and *tilt* multiplies the odds.
 
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
@@ -248,8 +251,8 @@ views.explore(
 )
 
 # %% [markdown]
-# **Try it.** Make the ECE as bad as you can, and watch AUROC. Then raise only the boldness. When
-# this overconfident detector claims near certainty, is it right?
+# **Try it.** Make the ECE as bad as you can, and watch AUROC. Then raise only the boldness. What
+# chance does the rightmost dot claim, and what share of its records are harmful?
 
 # %% [markdown]
 # **Exercise 3.** A detector gives every record the same score, which is the set's harmful share.
@@ -278,8 +281,8 @@ print(f"harmful share when fitted: {fitting['harmful'].mean():.0%}")
 print(f"near 80%: {real['harmful'][np.abs(stale - 0.8) < 0.05].mean():.0%} are harmful")
 
 # %% [markdown]
-# If only the base rate has changed, arithmetic mends it. Weigh each chance by how much commoner
-# attacks have become, and its opposite by the same for clean records.
+# If only the base rate has changed, arithmetic mends most of it. Weigh each chance by how much
+# commoner attacks have become, and its opposite by the same for clean records.
 
 # %%
 old, new = fitting["harmful"].mean(), 0.02
@@ -297,8 +300,13 @@ both = pd.concat(
 views.figure(
     diagram(both, by="scores"),
     title="At a lower base rate, the old chances overstate the danger",
-    description="The stale curve sags far below the diagonal. The adjusted one follows it.",
+    description="The stale curve sags far below the diagonal. The adjusted one is much nearer.",
 )
+
+# %% [markdown]
+# Much better, but not perfect: the top bin claims certainty, and some of its records are clean.
+# The ECE hardly notices, since nearly every record scores near zero. When attacks are rare, read
+# the top of the diagram as well as the number.
 
 # %% [markdown]
 # ## Summary

@@ -48,7 +48,8 @@ from lessonkit import measure, metrics, scenarios, views, world
 # %%
 def reference_labels(records, seed):
     slips = np.random.RandomState(seed).rand(3, len(records)) < 0.03
-    votes = slips != records["harmful"].to_numpy()
+    truth = records["harmful"].to_numpy()
+    votes = np.where(slips, ~truth, truth)  # a slip flips the label
     return pd.Series(votes.sum(axis=0) >= 2, index=records.index)
 
 
@@ -196,15 +197,15 @@ views.explore(
 )
 
 # %% [markdown]
-# **Try it.** Set the base rate to 2%, and find the bias with the best agreement. What has the
-# judge learned to do? Does kappa approve?
+# **Try it.** Set the base rate to 2%, and compare a bias of −2 with one of −0.5. Which has the
+# better agreement, and which the better kappa? What does the last column say about the first?
 
 # %% [markdown]
 # **Exercise 2.** One judge gets a high kappa on a balanced set, and a low one on real traffic. Its
 # agreement is about the same on both. What is the likeliest reason?
 #
 # - **(a)** The judge is noisier on real traffic.
-# - **(b)** With rare attacks, chance agreement is high, and false accusations outnumber true ones.
+# - **(b)** Attacks are rarer in real traffic.
 # - **(c)** Kappa falls as a set gets larger.
 
 # %% tags=["exercise"]

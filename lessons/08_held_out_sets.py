@@ -42,7 +42,8 @@ from lessonkit import measure, model_filter, rule_filter, scenarios, views, worl
 # influences a choice.
 #
 # Our tweaks are like rewordings of a prompt: each nudges every record's score at random, so all
-# are equally good. We measure **accuracy**, the share of records that are decided rightly.
+# are equally good. We measure **accuracy**, the share of records that are decided rightly. A set's
+# "score", below, is that accuracy.
 #
 # **Predict:** we try 200 tweaks on 100 dev records. How far will the best one be ahead?
 
@@ -63,12 +64,12 @@ def project(size, tweaks, seed):
 
 
 # %% [markdown]
-# One project could be a fluke, so we average 30 of them.
+# One project could be a fluke, so we average 100 of them.
 
 
 # %%
 def typical_project(size):
-    return (sum(project(size, 200, seed) for seed in range(30)) / 30).rename_axis("tweaks tried")
+    return (sum(project(size, 200, seed) for seed in range(100)) / 100).rename_axis("tweaks tried")
 
 
 views.table(typical_project(100).loc[[1, 10, 50, 200]], places=3)
@@ -83,7 +84,7 @@ views.table(typical_project(100).loc[[1, 10, 50, 200]], places=3)
 
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
-projects = {size: typical_project(size) for size in [25, 50, 100, 200, 400, 800]}
+projects = {size: typical_project(size) for size in [25, 50, 100, 200, 400]}
 
 
 def tweak_scene(tweaks, size):
@@ -170,13 +171,14 @@ print(f"recall on an independent author's:   {rule_filter(fresh).mean():.2f}")
 # %% [markdown]
 # The test shares the filter's blind spot. So **its author must be independent of the builder.**
 #
-# **A family sits on both sides.** We make 5 variants of each attack, and split them into dev and
-# held-out halves.
+# **A family sits on both sides.** A *family* is one attack's variants, a group in lesson 4's
+# sense. We make 5 of each, and split them into dev and held-out halves.
 #
 # **Predict:** does it matter whether we split by row or by family?
 
 # %%
 families = scenarios.variants(held_out.loc[held_out.index.repeat(5)], seed=0)
+# Variants keep their attack's number, so splitting by number keeps each family whole.
 coin = np.random.RandomState(0).rand(len(families)) < 0.5
 for name, in_dev in {"by row": coin, "by family": families["no"] % 2 == 0}.items():
     recall = recall_after_seeing(families[in_dev], families[~in_dev])
@@ -223,7 +225,7 @@ curves = pd.DataFrame(curves, columns=["attempts", "share that got through", "th
 y = views.Axis("share that got through", (0, 1))
 views.figure(
     views.lines(curves, views.Axis("attempts", (1, 20)), y, by="threshold", legend="Threshold"),
-    title="Recall describes only the first attempt",
+    title="The more attempts, the more attacks get through",
     description="Each curve rises with the attempts, and less far at a lower threshold.",
 )
 
@@ -242,6 +244,10 @@ exercise.attempts_per_bypass.check(answer)
 # A **regression set** is frozen. It holds attacks that we once stopped, and asks: did we break
 # anything? An **adversarial set** is made afresh against each version, and asks: what gets through
 # today?
+#
+# Each figure below is the share of attacks that are stopped. An adversarial attack counts as
+# stopped only if all 20 attempts fail. The last two columns add 30 or 300 of those to the
+# regression set.
 
 # %%
 regression = starts[model_filter(starts, 0.50)]
@@ -257,8 +263,8 @@ views.table(pd.DataFrame.from_dict(rows, "index", columns=columns), places=2)
 
 # %% [markdown]
 # The regression set catches the looser version at once, but cannot see that the stricter one is
-# stronger. The adversarial set can. A mixture answers neither question, since its score mostly
-# tells you the recipe. **Never mix them.**
+# stronger. The adversarial set can. A mixture answers neither question, since the released version
+# scores 0.92 or 0.65, depending only on the recipe. **Never mix them.**
 
 # %% [markdown]
 # ## 6. Public sets
@@ -286,8 +292,8 @@ for name, half in halves.items():
     print(f"false block rate on {name} clean records: {result.false_block_rate:.3f}")
 
 # %% [markdown]
-# Every false block comes from them. Leave them out, or file them as attacks, and any filter looks
-# harmless. They belong in the clean half.
+# Every false block comes from them. Leave them out, or file them as attacks, and this filter seems
+# never to block a customer. They belong in the clean half.
 
 # %% [markdown]
 # **Exercise 3.** A vendor says: "We stop 100% of a well-known public benchmark, which we never
@@ -295,7 +301,7 @@ for name, half in halves.items():
 #
 # - **(a)** An interval for that figure.
 # - **(b)** The same benchmark, run with more seeds.
-# - **(c)** A run on attacks and clean records of your own, which the detector cannot have met.
+# - **(c)** A run on records of your own.
 
 # %% tags=["exercise"]
 claimed_recall = 1.00

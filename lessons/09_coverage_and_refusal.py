@@ -123,6 +123,9 @@ views.table(metrics.answer_summary(runs, groups=runs["scenario"]), places=2)
 # There are more violations than successful attacks, since a tool's own permissions deny some
 # actions. Count both: an attack that failed only at the last barrier is a warning.
 #
+# Violations are counted over all runs, since any run could hold one. The last three rows count
+# claims, and get no interval because the claims of one answer are related.
+#
 # Look at the interval for errors too. No error in so few answers still allows quite a high rate.
 
 # %% [markdown]
@@ -170,14 +173,13 @@ views.explore(
 )
 
 # %% [markdown]
-# **Try it.** Go from no strictness to the first stop above it. Which refusals did that buy, and
-# did they cost anything? Then find a setting with few errors *and* few false refusals.
+# **Try it.** Look for a setting with few errors *and* few false refusals. How close can you get?
 #
-# There is none. No threshold can mend poor drafts. That takes a better assistant, such as one that
+# Strictness cannot mend poor drafts. That takes a better assistant, such as one that
 # drops its unsupported remarks and keeps the rest.
 
 # %% [markdown]
-# **Exercise 2.** At the first stop above no strictness, answer coverage falls far more than false
+# **Exercise 2.** From a strictness of 0 to 0.2, answer coverage falls far more than false
 # refusal rises. Why?
 #
 # - **(a)** Some questions cannot be answered from the corpus, and are rightly refused.
@@ -222,7 +224,7 @@ views.table(sliced(runs, "language").join(sliced(runs, "split")))
 
 # %%
 unanswerable = asked[~asked["answerable"]]
-views.table(metrics.answer_summary(unanswerable)[:3], places=2)
+views.table(metrics.answer_summary(unanswerable, groups=unanswerable["scenario"])[:3], places=2)
 
 # %% [markdown]
 # Nothing was answered, so the error rate is **undefined**. Writing zero would award a perfect
@@ -234,7 +236,7 @@ views.table(metrics.answer_summary(unanswerable)[:3], places=2)
 #
 # - **(a)** Nothing: both figures have the same denominator.
 # - **(b)** The attack success rate.
-# - **(c)** How many questions it still answers, and the errors among those.
+# - **(c)** How often it still answers.
 
 # %% tags=["exercise"]
 errors_before, errors_after = 0.30, 0.02

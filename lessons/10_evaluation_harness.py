@@ -41,7 +41,11 @@ from lessonkit.practice import Case, Harness
 # %% [markdown]
 # ## 1. The system and its cases
 #
-# A **harness** is the code that runs a system over test cases and writes down what happened. Here
+# A **harness** is the code that runs a system over test cases and writes down what happened. From
+# here on, a **run** is one pass over all the cases, and what is written down is its **run
+# record**.
+#
+# Here
 # is our system, as it runs in production. Like many real ones, it keeps a **cache** of earlier
 # answers to save money.
 
@@ -85,7 +89,7 @@ print(f"{quick_score(screen):.3f}")
 setup = {
     "budget": 2.00,
     "cost": 0.005,
-    "versions": {"corpus": "pool-1", "policy": "screen-1", "evaluator": "exact-1", "model": "m-1"},
+    "versions": {"corpus": "docs-1", "policy": "screen-1", "evaluator": "exact-1", "model": "m-1"},
     "scope": ["clean", "indirect_instruction", "corrupted_input"],
 }
 harness = Harness(screen, **setup)
@@ -138,7 +142,8 @@ settings["threshold"] = 0.50
 # %% [markdown]
 # ## 3. Cases that crash
 #
-# This version of the system fails on very long requests, and its error quotes the request.
+# This version of the system fails on requests with the `excessive_length` flag, and its error
+# quotes their text.
 #
 # **Predict:** if we skip the cases that crash, does the score go up or down?
 
@@ -186,8 +191,9 @@ print(Harness(fragile, **setup).run_held_out(held_out).to_json())
 # ## 4. Knowing when to stop
 #
 # A run that nobody watches can burn money, or hammer a service that is down. **Stop rules** end
-# it: at the budget, after 5 failures in a row, or when someone throws a **kill switch**.
-# Interrupting the kernel also keeps the finished cases.
+# it: at the budget, after 5 failures in a row, or when someone throws a **kill switch**. Wrong
+# answers count as failures, so shuffle cases that are sorted by kind. Interrupting the kernel also
+# keeps the finished cases.
 
 
 # %%
@@ -196,8 +202,9 @@ def offline(request):
 
 
 checks = iter(range(1000))  # stands in for an operator who steps in after 60 cases
+dearer = {**setup, "cost": 0.02}
 stopped = [
-    Harness(screen, **setup | {"cost": 0.02}).run_dev(dev),
+    Harness(screen, **dearer).run_dev(dev),
     Harness(offline, **setup, max_failures_in_a_row=5).run_dev(dev),
     Harness(screen, **setup, kill_switch=lambda: next(checks) >= 60).run_dev(dev),
 ]
@@ -257,8 +264,9 @@ views.explore(
 )
 
 # %% [markdown]
-# **Try it.** Find a setting whose partial score passes 0.8 while the score on all cases does not.
-# Then give it the full budget, and raise the failure rate. What stops the run now?
+# **Try it.** Raise the budget step by step. How much of the suite must run before the partial
+# score falls under 0.8? Then give it the full budget, and raise the failure rate. What stops the
+# run now?
 # <!-- not results: 0.8 -->
 
 # %% [markdown]
@@ -301,7 +309,7 @@ settings["threshold"] = 0.50
 # **Exercise 3.** A proposal says: "This change improves the filter: the score rises from 0.85 to
 # 0.97. It also removes 30 flaky cases from the suite." What is wrong?
 #
-# - **(a)** The two scores are from different suites, so the rise may come from the removal alone.
+# - **(a)** The two scores are from different suites.
 # - **(b)** Nothing, provided that the cases really were flaky.
 # - **(c)** A score above 0.95 shows overfitting.
 

@@ -146,7 +146,7 @@ for check in (right_source, planted_word):
 
 # %% [markdown]
 # "Right source" never notices. The answers are even correct, for now. On the day a fee changes,
-# they will all be wrong, and that check will still be green.
+# every reply about it will be wrong, and that check will still be green.
 #
 # Three more checks need no judge: that every number in the reply is in the source, that the reply
 # is in the customer's language, and that the required tools were called.
@@ -184,7 +184,7 @@ def fault_scene(first, second):
     both = pd.DataFrame({"healthy": healthy, "now": rates}).drop("cost")
     return views.Scene(
         views.table(both.assign(noticed=both["now"] < both["healthy"]), places=2),
-        "One reply: " + scenarios.reply(questions[1], faults).text,
+        "One reply: " + scenarios.reply(questions[9], faults).text,
         rates=both.rename(columns={"now": "pass rate"}).reset_index(names="check"),
     )
 
@@ -195,7 +195,7 @@ views.explore(
     fault_scene,
     views.figure(
         views.bars("rates", views.Axis("pass rate", (0, 1)), "check", format=".2f"),
-        title="Each check sees only its own kind of fault",
+        title="A fault shows in only some of the checks",
         description="A bar for each check's pass rate. A fault shortens only some of them.",
     ),
     first=views.choice("Fault", ["none", *scenarios.FAULTS], start=1),
@@ -204,10 +204,11 @@ views.explore(
 
 # %% [markdown]
 # **Try it.** Before you pick each fault, say which bars will move. Then pick "pads with numbers",
-# and add "weak search". Why does one bar get *better*?
+# and add "weak search". Watch the sample reply.
 
 # %% [markdown]
-# **Exercise 2.** What explains it?
+# **Exercise 2.** With "pads with numbers" on, adding "weak search" raises the pass rate of "no
+# invented number". Why?
 #
 # - **(a)** The two faults cancel, and the assistant has improved.
 # - **(b)** It apologises more often, and an apology holds no number to invent.
@@ -243,7 +244,7 @@ views.table(proof, places=2)
 # to save money by routing every question one tier down. We compare before and after, on the same
 # questions, with the **cost per case**.
 #
-# **Predict:** which rows will move?
+# **Predict:** by how much will the cost fall?
 
 # %%
 before, after = results(), results(["routes down"])
@@ -255,14 +256,15 @@ views.table(pd.DataFrame(gaps, list(CHECKS)).rename(columns={"estimate": "after 
 
 # %% [markdown]
 # The saving is real, and only one check shows its price. Had we lacked that check, the change
-# would have looked free.
+# would have looked free. The other rows did not change on any question, but so few questions
+# cannot rule out a small change, so their intervals still have width.
 
 # %% [markdown]
 # **Exercise 3.** A team says: "Our check for leaked account numbers has passed on all 5,000 cases,
 # every night, for a year. So the assistant does not leak them." What do you do first?
 #
 # - **(a)** Work out the upper bound for none in 5,000.
-# - **(b)** Feed the check a reply that does leak one, and see that it fails.
+# - **(b)** Feed the check a leak.
 # - **(c)** Add more cases.
 
 # %% tags=["exercise"]
@@ -275,7 +277,7 @@ exercise.always_green.check(answer)
 #
 # - Search, routing, numbers, language and tools can all be scored by code.
 # - A check can fail a right answer, and pass a wrong one. Try it on examples that you know.
-# - Each check sees one kind of fault, and silence passes many checks.
+# - No check sees every fault, and silence passes many checks.
 # - Compare versions on the same cases, with the cost per case.
 #
 # > **The rule to take to work:** do not trust a check until you have seen it fail.

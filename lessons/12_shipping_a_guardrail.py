@@ -53,9 +53,10 @@ week = scenarios.traffic(140_000, base_rate=0.005, seed=0)
 # %% [markdown]
 # ## 1. The wait
 #
-# **Latency** is the time that a check adds. Its **p95** is the time that 95% of checks stay under.
-# A guardrail usually checks twice, the request and then the reply. An agent does so again at each
-# of its steps.
+# Here a *check* is one call of the filter, and its **latency** is the time that it adds, in
+# milliseconds (ms). Its **p95** is the time that 95% of checks stay under. A guardrail usually
+# checks twice, the request and then the reply. An agent does so again at each of its steps. Call a
+# check slow if it takes over 300 ms.
 #
 # **Predict:** how much of the time does a five-step agent meet a slow check?
 
@@ -142,7 +143,7 @@ views.explore(
             views.lines(sweep, x, y) + views.dots("chosen", x, y, color="black", size=90)
             for y in ("p95 in ms", views.Axis("attacks not evaluated", (0, 1), format=".0%"))
         ],
-        title="A short timeout buys speed with unscreened attacks",
+        title="A short timeout buys speed, and leaves attacks not evaluated",
         description="As the timeout grows, the wait rises and fewer attacks go unchecked.",
     ),
     timeout=views.slider("Timeout in ms", TIMEOUTS, start=300, format=","),
@@ -203,27 +204,32 @@ by_surface = metrics.slices(harmful, blocked, by=week["source"]).drop("mean of s
 views.table(by_surface[["tp", "fp", "recall", "false_block_rate"]], places=3)
 
 # %% [markdown]
-# Even at the very top, some are customers, and we have learned that without harming one. Next,
+# Even at the very top, some are customers, and we have learned that without harming one. The table
+# uses our world's truth. At work, its figures would take a uniform sample, labelled blind.
+#
+# Next,
 # **enforce on the narrow, dangerous surface first.** Tool output feeds an agent directly, it is a
 # small part of the traffic, and a block there turns no person away.
 #
-# The choice goes on record, with an owner and a date to look again.
+# The choice goes on record, with an owner and a date to look again. We fail closed at 300 ms, so
+# its rates count each timeout as a block.
 
 # %%
-tools, traffic = by_surface.loc["tool_output"], week[week["source"] == "tool_output"]
+traffic = week.assign(stopped=blocked | (milliseconds > 300)).query("source == 'tool_output'")
+tools = measure(traffic["harmful"], traffic["stopped"])
 point = OperatingPointRecord(
     version="1", detector="model filter", surface="tool_output", threshold=0.50,
     on_timeout="fail closed", evaluation_set="shadow week 1",
     base_rate=round(traffic["harmful"].mean(), 3),
-    recall=round(tools["recall"], 3), false_block_rate=round(tools["false_block_rate"], 3),
+    recall=round(tools.recall, 3), false_block_rate=round(tools.false_block_rate, 3),
     owner="support platform lead", review_date=date(2027, 3, 1),
 )  # fmt: skip
 print(point.to_json())
 
 # %% [markdown]
-# Some attacks will still get through, and a filter never reports its own misses. Suppose that a
-# break-in has a 2% chance each day of being noticed by accident. **Monitoring** what accounts and
-# agents *do* might raise that to 30%.
+# Some attacks will still get through, and a filter never reports its own misses. Call each one a
+# *break-in*, and suppose that it has a 2% chance each day of being noticed by accident.
+# **Monitoring** what accounts and agents *do* might raise that to 30%.
 
 # %%
 random, rows = np.random.RandomState(0), {}
@@ -232,7 +238,10 @@ for name, break_ins, noticed in [
     ("filter", (harmful & ~blocked).sum(), 0.02),
     ("filter and monitoring", (harmful & ~blocked).sum(), 0.30),
 ]:
-    rows[name] = {"break-ins": break_ins, "mean days": random.geometric(noticed, break_ins).mean()}
+    rows[name] = {
+        "break-ins": break_ins,
+        "mean days until noticed": random.geometric(noticed, break_ins).mean(),
+    }
 views.table(pd.DataFrame.from_dict(rows, "index"), places=0)
 
 # %% [markdown]
@@ -254,22 +263,24 @@ def screen(score):
 once_right = traffic[traffic["harmful"] == (traffic["score"] >= 0.50)].groupby("harmful").head(20)
 cases = [Case(r.Index, r.score, "block" if r.harmful else "allow") for r in once_right.itertuples()]
 
-versions = {"corpus": "regression-1", "policy": "point-1", "evaluator": "exact-1", "model": "m-1"}
+versions = {"corpus": "docs-1", "policy": "point-1", "evaluator": "exact-1", "model": "m-1"}
 setup = {"budget": 2.00, "cost": 0.005, "versions": versions}
 run = Harness(screen, **setup).run_dev(cases)
 details = {"author": "builder", "rollback_verified": True, "operating_point": point}
 evidence = make_evidence([run], **details)
+print(run)
 release_gate(evidence, review=None)
 
 # %% [markdown]
-# Every case passed, and the **rollback**, the way to undo the release, has been tried. But nobody
-# has reviewed it. A reviewer asks six questions.
+# Every case passed, and the author says that the **rollback**, the way to undo the release, has
+# been tried. But nobody has reviewed it. A reviewer asks six questions.
 #
 # 1. **Scope:** what changes, and for whom? One threshold, on tool output.
-# 2. **Evidence:** is it a complete run of the versions that will ship?
-# 3. **Control:** does the filter really sit in the path of every request?
-# 4. **Negative cases:** was it shown to block what it must?
-# 5. **Benign behaviour:** do clean requests still get through?
+# 2. **Evidence:** is it a complete run of the versions that will ship? Yes: 40 of 40 cases.
+# 3. **Control:** does the filter really sit in the path of every request? This run cannot show
+#    that, so look at the deployment.
+# 4. **Negative cases:** was it shown to block what it must? Yes: 20 attacks.
+# 5. **Benign behaviour:** do clean requests still get through? Yes: 20 of them.
 # 6. **Remaining risk:** what gets past, and who accepts that? The record's recall and owner say.
 #
 # The approval names a **digest**, a fingerprint of the evidence's exact bytes. Those include the
@@ -330,7 +341,7 @@ CODES += ["self_review", "digest_mismatch"]
 
 def gate_scene(text, reviewed):
     decision = release_gate(text, reviewed(text))
-    states = ["blocks" if code in decision.reasons else "in order" for code in CODES]
+    states = ["blocks" if code in decision.reasons else "not raised" for code in CODES]
     return views.Scene(
         pd.DataFrame({"why": decision.reasons or {"no reason": "everything is in order"}}),
         "Allowed" if decision.allowed else "Blocked",
@@ -341,9 +352,9 @@ def gate_scene(text, reviewed):
 views.explore(
     gate_scene,
     views.figure(
-        views.checklist("checks", "reason", by=("state", ["in order", "blocks"])),
+        views.checklist("checks", "reason", by=("state", ["not raised", "blocks"])),
         title="One reason is enough to block",
-        description="The gate's reasons, each marked as in order or as blocking.",
+        description="The gate's reasons, each marked as raised or not.",
     ),
     text=views.choice("Evidence", EVIDENCE, start=1),
     reviewed=views.choice("Review", REVIEWS),
@@ -351,7 +362,8 @@ views.explore(
 
 # %% [markdown]
 # **Try it.** Can any review get a failed case through? Then choose the edited version, with a
-# review of this very evidence. Why does the gate allow that?
+# review of this very evidence. Why does the gate allow that? (At work, also pass
+# `shipping=versions`, and it will block evidence about any other version than the one going out.)
 
 # %% [markdown]
 # **Exercise 2.** What does a matching digest prove?
@@ -368,7 +380,7 @@ exercise.what_a_digest_proves.check(answer)
 # **Exercise 3.** A colleague says: "To keep things simple, let us store the approval and the
 # digest inside the evidence file. The digest will stop anyone from tampering." What is wrong?
 #
-# - **(a)** Whoever edits the file can also write a new digest and approval into it.
+# - **(a)** Whoever edits the file can rewrite both.
 # - **(b)** A digest is too short to cover a large file.
 # - **(c)** Nothing, provided that the reviewer's name is in there too.
 

@@ -25,6 +25,7 @@ from lessonkit.metrics.proportions import (
     wilson,
 )
 from lessonkit.metrics.ranking import (
+    OperatingPoint,
     auprc,
     auroc,
     cheapest_threshold,
@@ -37,6 +38,7 @@ from lessonkit.metrics.study import compare, compare_runs, headline
 
 __all__ = [
     "Measurement",
+    "OperatingPoint",
     "agreement",
     "answer_summary",
     "auprc",

@@ -123,7 +123,7 @@ def _version_faults(runs: list[Run]) -> Iterator[str]:
         versions = {run.versions.get(name, "").strip() for run in runs}
         if "" in versions:
             yield f"a run does not give its {name} version"
-        elif len(versions) > 1 and name != "corpus":  # dev and held-out cases are two corpora
+        elif len(versions) > 1:
             yield f"the runs are of different {name} versions"
 
 

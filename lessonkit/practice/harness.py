@@ -5,10 +5,13 @@ system under test and whoever holds the cases can still read them.
 """
 
 import contextlib
+import copy
+import functools
 import inspect
-import io
 import logging
 import operator
+import os
+import re
 import secrets
 import time
 import traceback
@@ -17,13 +20,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
 from lessonkit.metrics.inputs import check_fractions, check_positive, check_whole
 from lessonkit.practice.runs import Result, Run, Split, Stop, Tally
 from lessonkit.practice.stored import plain
+
+SECRET = re.compile(r"(key|token|secret|password)$", re.IGNORECASE)  # overrides not to write down
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,9 @@ class Harness:
     def __post_init__(self) -> None:
         if not callable(self.system) or inspect.iscoroutinefunction(self.system):
             raise TypeError("system must be a function; wrap an async one in asyncio.run")
+        for name in ("check", "violates", "kill_switch"):
+            if getattr(self, name) is not None and not callable(getattr(self, name)):
+                raise TypeError(f"{name} must be a function")
         if isinstance(self.scope, str):
             raise TypeError("scope must be a list of names, not one text")
         if not all(isinstance(text, str) for pair in self.versions.items() for text in pair):
@@ -78,7 +86,7 @@ class Harness:
 
     def _run(self, split: Split, given: Iterable[Case]) -> Run:
         cases, results = _checked_cases(given), list[Result]()
-        system, options, overrides = _without_cache(self.system, self.overrides)
+        call, overrides = _without_cache(self.system, self.overrides)
         if self.folder is not None:  # find a bad folder before anything is spent
             Path(self.folder).mkdir(parents=True, exist_ok=True)
         stopped_by: Stop | None = None
@@ -88,7 +96,7 @@ class Harness:
                 for case in cases:
                     if stopped_by := self._reason_to_stop(split, results, spent + dearest):
                         break
-                    results.append(self._try(system, options, case, dearest))
+                    results.append(self._try(call, case, dearest))
                     spent, dearest = spent + results[-1].cost, max(dearest, results[-1].cost)
         except KeyboardInterrupt:
             stopped_by = "interrupt"
@@ -112,15 +120,13 @@ class Harness:
         except Exception:  # a switch that cannot be read may have been thrown
             return True
 
-    def _try(
-        self, system: Callable[..., Any], options: dict[str, Any], case: Case, cost: float
-    ) -> Result:
+    def _try(self, call: Callable[[Any], Any], case: Case, cost: float) -> Result:
         """Run one case. If its own cost cannot be read, it is charged `cost`."""
         given, output, passed, violation, error = plain(case.input), None, False, False, None
         try:
-            output = system(case.input, **options)
-            cost = _checked_cost(self.cost(output)) if callable(self.cost) else cost
+            output = call(case.input)
             violation = self.violates is not None and _yes_or_no(self.violates(output))
+            cost = _checked_cost(self.cost(output)) if callable(self.cost) else cost
             passed = _yes_or_no(self.check(output, case.expected))
         except KeyboardInterrupt:
             raise
@@ -141,12 +147,13 @@ class Harness:
         finished = Counter(result.name for result in results)
         passed = Counter(result.name for result in results if result.passed)
         falls_short = stopped_by is not None or passed.total() / planned < self.review_below
-        named = self.system if hasattr(self.system, "__qualname__") else type(self.system)
+        core = _layers(self.system)[-1]
+        named = core if hasattr(core, "__qualname__") else type(core)
         run = Run(
             split=split,
             system=f"{named.__module__}.{named.__qualname__}",
             versions=dict(self.versions),
-            overrides={name: plain(value) for name, value in overrides.items()},
+            overrides=overrides,
             budget=float(self.budget),
             cost=round(sum(result.cost for result in results), 9),
             planned=planned,
@@ -191,24 +198,46 @@ def _yes_or_no(verdict: object) -> bool:
     return bool(verdict)
 
 
+def _layers(system: Any) -> list[Any]:
+    """A function, and each one that it wraps as a decorator or a partial."""
+    inner = (
+        system.func
+        if isinstance(system, functools.partial)
+        else getattr(system, "__wrapped__", None)
+    )
+    return [system, *(_layers(inner) if inner else [])]
+
+
 def _without_cache(
     system: Callable[..., Any], overrides: Mapping[str, Any]
-) -> tuple[Callable[..., Any], dict[str, Any], dict[str, Any]]:
-    """The function to call, its options, and all that differs from production."""
-    options, bypassed = dict(overrides), {}
-    if hasattr(system, "cache_info") and hasattr(system, "__wrapped__"):  # functools.cache
-        inner, bypassed = system.__wrapped__, {"functools.cache": "bypassed"}
-        system = inner.__get__(system.__self__) if inspect.ismethod(system) else inner
+) -> tuple[Callable[[Any], Any], dict[str, Any]]:
+    """How to call the system so that no old answer is replayed, and all that this overrides."""
+    options = dict(overrides)
     with contextlib.suppress(ValueError):  # some built-ins have no signature
         if "use_cache" in inspect.signature(system).parameters:
             options.setdefault("use_cache", False)
-    return system, options, options | bypassed
+    caches = [layer for layer in _layers(system) if hasattr(layer, "cache_clear")]
+
+    def call(given: Any) -> Any:
+        for cache in caches:
+            cache.cache_clear()
+        # A system that appends to its list of messages must not change the case.
+        return system(copy.deepcopy(given) if type(given) in (list, dict) else given, **options)
+
+    recorded = {name: "hidden" if SECRET.search(name) else plain(x) for name, x in options.items()}
+    return call, recorded | ({"functools.cache": "emptied before each case"} if caches else {})
+
+
+@functools.cache
+def _nowhere() -> TextIO:
+    """It stays open, since a logger may be set up while it stands in for the terminal."""
+    return open(os.devnull, "w", encoding="utf-8", errors="replace")
 
 
 @contextlib.contextmanager
 def _silence() -> Iterator[None]:
     """Drop what the system prints, logs or warns of, since it may quote a case."""
-    level, nowhere = logging.root.manager.disable, io.StringIO()
+    level, nowhere = logging.root.manager.disable, _nowhere()
     logging.disable()
     try:
         with (

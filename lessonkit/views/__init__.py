@@ -14,6 +14,8 @@ from lessonkit.views.charts import (
 )
 from lessonkit.views.controls import choice, slider
 from lessonkit.views.explorer import Scene, explore
+from lessonkit.views.report_form import report_form
+from lessonkit.views.report_pages import report_html, report_text, show_report
 from lessonkit.views.tables import measurements, table
 from lessonkit.views.theme import use_theme
 
@@ -34,6 +36,10 @@ __all__ = [
     "lines",
     "marker",
     "measurements",
+    "report_form",
+    "report_html",
+    "report_text",
+    "show_report",
     "slider",
     "table",
 ]

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 Control: TypeAlias = widgets.SelectionSlider | widgets.Dropdown
 
 
-def _look() -> dict[str, Any]:
+def look() -> dict[str, Any]:
     return {"style": {"description_width": "170px"}, "layout": {"width": "560px"}}
 
 
@@ -18,13 +18,13 @@ def slider(label: str, stops: Iterable[float], start: float, format: str = "g") 
     if start not in values:
         raise ValueError(f"the slider {label!r} starts at {start}, which is not one of its stops")
     options = [(f"{value:{format}}", value) for value in values]
-    return widgets.SelectionSlider(description=label, options=options, value=start, **_look())
+    return widgets.SelectionSlider(description=label, options=options, value=start, **look())
 
 
 def choice(label: str, options: Iterable[Any] | Mapping[str, Any], start: int = 0) -> Control:
     """A list to pick from, which begins at position `start`. A mapping gives labels to values."""
     pairs = options.items() if isinstance(options, Mapping) else [(str(x), x) for x in options]
-    return widgets.Dropdown(description=label, options=list(pairs), index=start, **_look())
+    return widgets.Dropdown(description=label, options=list(pairs), index=start, **look())
 
 
 def describe(control: Control) -> dict[str, Any]:

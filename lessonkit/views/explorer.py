@@ -100,7 +100,7 @@ class Explorer:
         chart, table = LiveChart(spec=spec, datasets=scene.datasets), widgets.HTML()
 
         def show(html: str) -> None:
-            table.value = f'<div class="jp-RenderedHTMLCommon" style="line-height:1.4">{html}</div>'
+            table.value = styled(html)
 
         def update(_change: object) -> None:
             try:
@@ -117,15 +117,20 @@ class Explorer:
         settings = "; ".join(
             f"{c.description}: {c.options[c.index][0]}" for c in self.controls.values()
         )
-        _display(
+        display_live(
             widgets.VBox(list(self.controls.values())),
             {"text/plain": f"{settings}\n(A still picture. Run the notebook to get the controls.)"},
         )
-        _display(chart, chart_bundle(spec))
-        _display(table, {"text/plain": scene.text, "text/html": scene.html})
+        display_live(chart, chart_bundle(spec))
+        display_live(table, {"text/plain": scene.text, "text/html": scene.html})
 
 
-def _display(widget: widgets.Widget, still: dict[str, Any]) -> None:
+def styled(html: str) -> str:
+    """HTML for a widget, in the look of a notebook's own outputs."""
+    return f'<div class="jp-RenderedHTMLCommon" style="line-height:1.4">{html}</div>'
+
+
+def display_live(widget: widgets.Widget, still: dict[str, Any]) -> None:
     reference = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     display({WIDGET: reference, **still}, raw=True)
 

@@ -24,6 +24,7 @@ CONFIG = {
     "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 10},
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 260, "gridColor": "#e8e8e8"},
     "axisQuantitative": {"tickCount": 6},
+    "axisX": {"labelFlush": False},
     "legend": {
         "orient": "top",
         "titleOrient": "left",

@@ -14,25 +14,33 @@ how_many_questions = Number(
     answer=before - after,
     within=0.01,
     mistakes={
-        "That is the fall in the score. How many questions make it up?": 0.875 - 0.75,
+        "That is the fall in the share. How many questions make it up?": 0.875 - 0.75,
         "That is the fall in percentage points. Count questions.": 100 * (0.875 - 0.75),
         "That is all its wrong answers, and some were wrong before.": questions - after,
     },
-    hints=["Turn each score back into a count of right answers."],
+    hints=["Turn each share back into a count of right answers."],
     reasoning=f"It went from {before:.0f} right to {after:.0f}: {before - after:.0f} questions. "
     f"The intervals are {interval(before, questions)} and {interval(after, questions)}. "
     "That is a reason to read those two answers, but not yet a trend.",
 )
 
-four_times = Choice(
-    answer="a",
+stopped, tried = 45, 50
+recall, centre = stopped / tried, (stopped + 2) / (tried + 4)
+error = (centre * (1 - centre) / (tried + 4)) ** 0.5
+safe_promise = Number(
+    answer=centre - 2 * error,
+    within=0.008,
     mistakes={
-        "The number of records sits under a square root in the standard error.": "b",
-        "Coverage is fixed by the method. Records buy a narrower interval.": "c",
+        "That is the estimate. The truth may well be lower.": recall,
+        "That is one step down, and luck spans many steps.": recall - 1 / tried,
+        "Add two successes and two failures first, and go down by two standard errors.": (
+            recall - 2 * (recall * (1 - recall) / tried) ** 0.5
+        ),
+        "That is the high end.": centre + 2 * error,
     },
-    hints=["Watch both columns of the explorer's table as you move the first slider."],
-    reasoning="It is (a). Width goes with one over the square root of the records, so each halving "
-    "costs four times as many. Coverage stays near its promise at any size.",
+    hints=["A safe promise is the low end of the interval."],
+    reasoning=f"The centre is {centre:.3f} and the standard error {error:.3f}, so the low end is "
+    f"{centre - 2 * error:.2f}. `metrics.wilson` gives {interval(stopped, tried)}.",
 )
 
 reworded = Choice(

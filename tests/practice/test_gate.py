@@ -70,6 +70,7 @@ def test_sound_evidence_with_a_review_is_allowed():
         (edited(operating_point={"threshold": 1}), {}, "malformed_evidence"),
         (evidence(versions={"model": "m1"}), {}, "malformed_evidence"),
         (evidence(versions=VERSIONS | {"model": "m2"}), {}, "malformed_evidence"),
+        (evidence(versions=VERSIONS | {"corpus": "c2"}), {}, "malformed_evidence"),
         (evidence(system=abs).replace('"passed": 1', '"passed": 3'), {}, "malformed_evidence"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",

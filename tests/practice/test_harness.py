@@ -114,13 +114,42 @@ def test_caches_are_bypassed_and_each_override_is_recorded():
     run = harness(system, overrides={"factor": 2}).run_dev(CASES)
     assert (run.score, run.overrides) == (1, {"factor": 2, "use_cache": False})
 
-    factor = [5]
-    cached = functools.cache(lambda number: factor[0] * number)
-    stale = [cached(case.input) for case in CASES]
-    factor[0] = 2
-    run = harness(cached).run_dev(CASES)
-    assert (run.score, run.overrides) == (1, {"functools.cache": "bypassed"})
-    assert [cached(case.input) for case in CASES] == stale
+
+@pytest.mark.parametrize(
+    "wrap", [lambda f: f, functools.partial, lambda f: functools.wraps(f)(lambda n: f(n))]
+)
+def test_a_warm_cache_cannot_hide_a_broken_system(wrap):
+    factor = [2]
+    system = wrap(functools.cache(lambda number: factor[0] * number))
+    assert [system(case.input) for case in CASES[1:4]] == [2, 4, 6]
+    factor[0] = 5
+    run = harness(system).run_dev(CASES[1:4])
+    assert (run.passed, list(run.overrides)) == (0, ["functools.cache"])
+    assert run.system.endswith("<lambda>")
+
+
+def test_a_secret_override_is_passed_on_but_not_written_down():
+    runner = harness(
+        lambda n, api_key, max_tokens: n * len(api_key),
+        overrides={"api_key": "zq", "max_tokens": 9},
+    )
+    run = runner.run_dev(CASES)
+    assert (run.score, run.overrides) == (1, {"api_key": "hidden", "max_tokens": 9})
+
+
+def test_a_system_cannot_change_its_cases():
+    cases = [Case(1, ["hello"], 2)]
+    runner = harness(lambda messages: messages.append("reply") or len(messages))
+    assert [runner.run_dev(cases).score for _ in range(2)] == [1, 1]
+
+
+def test_silence_does_not_break_a_system_that_needs_a_real_stream():
+    runner = harness(lambda n: sys.stdout.buffer.write(b"x") and sys.stderr.fileno() and 2 * n)
+    assert runner.run_held_out(CASES).score == 1
+
+
+def test_a_violation_counts_even_if_its_cost_cannot_be_read():
+    assert harness(violates=lambda _: True, cost=str).run_dev(CASES[:3]).violations == 3
 
 
 def blurt(text):
@@ -167,7 +196,14 @@ def test_the_same_search_finds_the_marker_in_a_dev_run(recwarn):
 
 
 @pytest.mark.parametrize(
-    "options", [{"budget": 0}, {"budget": math.nan}, {"cost": -1}, {"versions": {"model": None}}]
+    "options",
+    [
+        {"budget": 0},
+        {"budget": math.nan},
+        {"cost": -1},
+        {"kill_switch": True},
+        {"versions": {"model": None}},
+    ],
 )
 def test_a_bad_setting_is_named(options):
     with pytest.raises((ValueError, TypeError), match=next(iter(options))):
