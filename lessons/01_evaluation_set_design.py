@@ -433,9 +433,9 @@ exercise.more_clean_records.check(precision_after)
 # %% [markdown]
 # ## 8. What one record can move
 #
-# A rate made from counts moves in jumps. With 93 attacks, one more true positive adds 1/93 to
-# recall, and nothing can add less. That jump, one over the denominator, is the rate's **step**.
-# The two steps are the set's **resolution** (table 5).
+# A rate made from counts moves in jumps. With 93 attacks, one more true positive adds one part in
+# 93 to recall, and nothing can add less. That jump, one over the denominator, is the rate's
+# **step**. The two steps are the set's **resolution** (table 5).
 #
 # **Predict:** which set has the coarsest step for recall?
 

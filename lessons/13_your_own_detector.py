@@ -73,9 +73,8 @@ def look(data, metric, **options):
     for warning in found.warnings:
         print("Warning:", warning)
     rows = found.figures[found.figures["metric"] == metric]
-    return views.table(
-        rows.set_index(rows["policy"] + " " + metric)[["estimate", "low", "high"]], 3
-    )
+    names = [f"{metric} {policy}".strip() for policy in rows["policy"]]
+    return views.table(rows[["estimate", "low", "high"]].set_axis(names), 3)
 
 
 look(path, "auroc")
@@ -219,13 +218,14 @@ views.report_form(
 #
 # A report is evidence, and someone still has to decide. Say that the desk is a public chat, which
 # allows 1% false blocks, and that 0.1% of its requests are attacks. We choose each threshold on
-# one half of the file, and report on the other.
+# one half of the file, and report on the other. A threshold that only just meets a budget on one
+# set often misses it on the next (lesson 3), so we aim at 0.5%.
 
 # %%
 choosing, judging = results[:1500], results[1500:]
 thresholds = {}
 for name in detectors:
-    thresholds[name] = metrics.recall_at_fpr(harmful[:1500], choosing[name], 0.01).threshold
+    thresholds[name] = metrics.recall_at_fpr(harmful[:1500], choosing[name], 0.005).threshold
 verdicts = judging.assign(**{name: judging[name] >= thresholds[name] for name in detectors})
 
 final = report(verdicts, label="label", positive="attack", verdict=detectors[::-1], base_rate=0.001)

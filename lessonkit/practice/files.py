@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -40,8 +41,8 @@ def text_of(cell: Any) -> str:
 
 
 def key_of(cell: Any) -> str:
-    """What is left of a name or a label without its letter case and stray spaces."""
-    return " ".join(text_of(cell).casefold().split())
+    """A name or a label without its letter case, stray spaces or way of encoding accents."""
+    return " ".join(unicodedata.normalize("NFC", text_of(cell).casefold()).split())
 
 
 def listed(values: Iterable[Any], most: int = 20) -> str:
@@ -149,6 +150,8 @@ def _from_json_lines(path: Path, encoding: str) -> Sheet:
     for count, (_, record) in enumerate(row for row in records() if row[1]):
         check_rows(count + 1)
         names |= dict.fromkeys(record)
+    if not names:
+        raise ReportError("the file is empty")
     header = list({key_of(name): name.strip() for name in reversed(names)}.values())[::-1]
     place = {name: list(map(key_of, header)).index(key_of(name)) for name in names}
 
