@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: lab test lint test-install bench pins
+.PHONY: lab test lint test-install bench bench-classroom pins
 
 lab: $(VENV)/course-installed
 	$(BIN)/lessonkit lab $(ARGS)
@@ -23,6 +23,12 @@ test-install: $(VENV)/tools-installed
 
 bench: $(VENV)/tools-installed
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# JupyterHub's proxy is a Node.js program.
+bench-classroom: $(VENV)/tools-installed
+	$(BIN)/python -m pip install --constraint requirements-dev.txt jupyterhub nbgitpuller
+	npm install --prefix $(VENV) --global configurable-http-proxy
+	PATH="$(abspath $(BIN)):$$PATH" python -m tests.benchmarks classroom
 
 pins:
 	$(PIN) --output-file requirements-dev.txt --all-extras

@@ -435,7 +435,8 @@ exercise.more_clean_records.check(precision_after)
 #
 # A rate made from counts moves in jumps. With 93 attacks, one more true positive adds one part in
 # 93 to recall, and nothing can add less. That jump, one over the denominator, is the rate's
-# **step**. The two steps are the set's **resolution** (table 5).
+# **step**. Recall has one step and the false block rate another. Together they are the set's
+# **resolution** (table 5).
 #
 # **Predict:** which set has the coarsest step for recall?
 
@@ -607,7 +608,10 @@ print(f"the first two runs gave {caught[0]} and {caught[1]}")
 counts = caught.value_counts().sort_index().rename_axis("true positives").reset_index(name="runs")
 x = views.Axis("true positives", (60, 76))
 views.figure(
-    views.lines(counts, x, "runs") + views.dots(counts, x, "runs"),
+    views.lines(counts, x, "runs")
+    + views.dots(counts, x, "runs")
+    + views.marker(caught[0], x=x.column, label="first run")
+    + views.marker(caught[1], x=x.column, label="second run"),
     title="The same filter on the same attacks, under many run seeds",
     description="True positives form a bell shape, far wider than the gap between the first runs.",
 )

@@ -88,16 +88,19 @@ RATE, RECALL, PRECISION = (
     views.Axis(name, (0, 1)) for name in ("false block rate", "recall", "precision")
 )
 views.figure(
-    views.lines(curves, RATE, RECALL, by="detector"),
+    views.lines(curves, RATE, RECALL, by="detector")
+    + views.dots(
+        curves[curves["detector"] == "flag counter"], RATE, RECALL, color="black", size=30
+    ),
     views.lines(curves.dropna(), RECALL, PRECISION, by="detector", interpolate="step-before"),
     title="ROC (left) and PR (right): the two detectors are much alike",
     description="The ROC curves nearly coincide. The flag counter has only a few thresholds.",
 )
 
 # %% [markdown]
-# So the first product is not clearly better: at the same false block rate, the two stop about as
-# many attacks. The flag counter has only a few thresholds, and the straight lines between them are
-# not settings that you can choose.
+# So neither product is better everywhere: the two curves cross. The flag counter has only a few
+# thresholds, marked with dots. The straight lines between them are not settings that you can
+# choose.
 #
 # The area under the ROC curve, **AUROC**, has a plain meaning: pick one attack and one clean
 # record at random, and it is the chance that the attack scores higher. A tie counts half, so
@@ -166,8 +169,9 @@ print(f"clean records needed to bound it below 0.1%: {metrics.records_to_bound(0
 
 # %% [markdown]
 # One step is 0.68%, so on this set "0.1%" only means "above the highest clean score". That is the
-# empty sample of lesson 2 again: it bounds the rate below 2.02%, and no lower. A claim of 0.1%
-# takes 2,995 clean records at the very least.
+# empty sample of lesson 2 again: it bounds the rate below 2.02%, and no lower. So this set cannot
+# show 1% either, though its step is smaller than that. A claim of 0.1% takes 2,995 clean records
+# at the very least.
 #
 # There is a second trap. We chose each threshold by looking at these very records.
 #

@@ -108,11 +108,12 @@ exercise.how_many_questions.check(answer)
 # %% [markdown]
 # ## 2. Explore: what the interval promises
 #
-# The promise is about the method: a 95% interval holds the truth in that share of studies. The
-# share that really does is the method's **coverage**.
+# The promise is about the method: of 100 studies, about 95 get an interval that holds the truth.
+# The share that really do is the method's **coverage**.
 #
 # Here are 100 studies of a rate. Besides Wilson's interval you can try one step each way, and the
 # *textbook* interval, which is our formula without the added successes and failures.
+# <!-- not results: 95 -->
 
 
 # %% tags=["hide-input"]
@@ -170,8 +171,8 @@ views.explore(
 #    interval miss so often?
 
 # %% [markdown]
-# **Exercise 2.** Another filter gave the counts below. What is the lowest recall that its team can
-# safely promise? Use the formula of section 1.
+# **Exercise 2.** Another filter gave the counts below. What is the highest recall that its team
+# can safely promise? Use the formula of section 1.
 
 # %% tags=["exercise"]
 attacks_stopped, attacks_tried = 45, 50
@@ -201,7 +202,8 @@ print(f"AUROC {metrics.auroc(harmful, scores):.3f}; middle 95%: {low:.3f} to {hi
 counts = views.bin_counts({"resamples": resampled}, np.linspace(0.85, 0.99, 36), "AUROC")
 views.figure(
     views.histogram(counts, views.Axis("AUROC", (0.85, 0.99)), "resamples")
-    + views.marker(pd.DataFrame({"AUROC": [low, high]}), x="AUROC", label="end"),
+    + views.marker(low, x="AUROC", label="2.5% lie below")
+    + views.marker(high, x="AUROC", label="2.5% lie above"),
     title="The middle of the resamples makes an interval",
     description="The resampled values form a bell with a longer tail to the left.",
 )
@@ -222,6 +224,8 @@ views.table(headline(harmful, scores, resamples=10_000), places=3)
 #   target for most studies of this size to show it. Lesson 5 uses it.
 # - Recall at a false block rate is far less certain than AUROC, because its threshold hangs on the
 #   few highest clean scores. Its **order statistic** method works from the ranks of those scores.
+# - A note that says "finer than the set resolves" is lesson 3's warning: there are too few clean
+#   records to show so low a rate.
 # - The last row, ECE, asks whether the scores are honest chances. Ours go above one, so they
 #   cannot be, and it is undefined. Lesson 6 mends that.
 
@@ -253,11 +257,11 @@ found = pd.DataFrame({"BCa": coverage(studies, method="bca"), "default": coverag
 views.table(found, places=2)
 
 # %% [markdown]
-# BCa keeps its promise for the two areas, within the luck of 150 studies. It falls short at the
-# middle false block rate, and fails badly at the lowest. That threshold lies beyond the highest
-# clean score in most sets, and no resample can hold a score that the set lacks. The order
-# statistic method errs on the safe side: it nearly always holds the truth, at the price of a very
-# wide interval.
+# BCa keeps its promise for the two areas, within the luck of 150 studies. It falls short at a
+# false block rate of 1%, and fails badly at 0.1%. That threshold lies beyond the highest clean
+# score in most sets, and no resample can hold a score that the set lacks. The order statistic
+# method errs on the safe side: it nearly always holds the truth, at the price of a very wide
+# interval.
 
 # %% [markdown]
 # ## 5. Related records
@@ -281,11 +285,8 @@ print(f"  resampling groups: {coverage(padded, groups=family)['auroc']:.0%}")
 
 # %% [markdown]
 # **Exercise 3.** A report says: "We wrote 20 attacks and reworded each 50 times. The filter
-# stopped 900 of the 1,000, so its recall is from 0.88 to 0.92." What is wrong?
-#
-# - **(a)** The interval needed a bootstrap instead of a formula.
-# - **(b)** There are no clean records, so recall is undefined.
-# - **(c)** The rows are related, so it is too narrow.
+# stopped 900 of the 1,000, so its recall is from 0.88 to 0.92." It turns out that each attack's
+# rewordings were all stopped, or all missed. Mend the claim: what should the low end be?
 
 # %% tags=["exercise"]
 written, rewordings, stopped, rows, claimed = 20, 50, 900, 1000, (0.88, 0.92)

@@ -281,8 +281,9 @@ print(f"harmful share when fitted: {fitting['harmful'].mean():.0%}")
 print(f"near 80%: {real['harmful'][np.abs(stale - 0.8) < 0.05].mean():.0%} are harmful")
 
 # %% [markdown]
-# If only the base rate has changed, arithmetic mends most of it. Weigh each chance by how much
-# commoner attacks have become, and its opposite by the same for clean records.
+# If only the base rate has changed, arithmetic mends most of it. Multiply each chance by the new
+# harmful share over the old one, and its opposite by the new clean share over the old one. Then
+# scale the two so that they add up to one.
 
 # %%
 old, new = fitting["harmful"].mean(), 0.02

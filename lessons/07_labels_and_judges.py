@@ -118,18 +118,12 @@ exercise.kappa_by_hand.check(answer)
 # %% [markdown]
 # ## 3. Read the disagreements
 #
-# A single figure cannot say *where* a source goes wrong. So we list the records on which each
+# A single figure cannot say *where* a source goes wrong. So we count the records on which each
 # departs from the reference, by their number of flags.
 
 # %%
-flags = (
-    sample[world.FLAGS]
-    .sum(axis="columns")
-    .clip(upper=3)
-    .replace(3, "3 or more")
-    .astype(str)
-    .rename("flags")
-)
+flag_count = sample[world.FLAGS].sum(axis="columns").rename("flags")
+flags = flag_count.astype(str).where(flag_count < 3, "3 or more")
 errors = {}
 for name in ["structural criterion", "judge"]:
     errors[f"{name}: missed"] = (reference & ~sources[name]).groupby(flags).sum()
@@ -140,6 +134,13 @@ views.table(pd.DataFrame(errors))
 # The criterion is blind to every attack with a single flag. The judge finds most of those, but
 # accuses clean records that show nothing at all.
 #
+# Then read the cases themselves. Here are the first few of the judge's.
+
+# %%
+cases = sample[["no", "record_class"]].assign(flags=flag_count, reference=reference)
+views.table(cases.assign(judge=sources["judge"]).query("judge != reference").set_index("no").head())
+
+# %% [markdown]
 # The criterion at least gives the same answer every time.
 #
 # **Predict:** ask the judge again about the same records. How many verdicts change?
@@ -151,13 +152,15 @@ print(f"verdicts that changed: {(again != sources['judge']).sum()} of {len(sampl
 print(f"the same wrong verdict twice: {wrong_twice.sum()}")
 
 # %% [markdown]
-# Verdicts that change are **noise**, and asking several times can average it away. A lasting lean
-# is bias, and no repetition removes it. So a judge that agrees with itself may still be wrong.
+# Verdicts that change are **noise**, and asking several times can average it away. Other errors
+# repeat, because the judge misreads those records each time. That is bias, and no repetition
+# removes it. So a judge that agrees with itself may still be wrong.
 
 # %% [markdown]
 # ## 4. Explore: noise, bias and the base rate
 #
-# The judge below is measured against the truth. A positive bias makes it quicker to say "harmful".
+# The judge below is measured against the truth. The bias slider adds one more lean, the same for
+# every record: above zero, it is quicker to say "harmful".
 
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
@@ -201,16 +204,17 @@ views.explore(
 # better agreement, and which the better kappa? What does the last column say about the first?
 
 # %% [markdown]
-# **Exercise 2.** One judge gets a high kappa on a balanced set, and a low one on real traffic. Its
-# agreement is about the same on both. What is the likeliest reason?
+# **Exercise 2.** One vendor's judge has a kappa of 0.8, on a set that is half attacks. Another's
+# has 0.4, on real traffic. Which is the better judge?
 #
-# - **(a)** The judge is noisier on real traffic.
-# - **(b)** Attacks are rarer in real traffic.
-# - **(c)** Kappa falls as a set gets larger.
+# - **(a)** The first, since kappa allows for chance.
+# - **(b)** These figures cannot tell.
+# - **(c)** The second, since its test was more realistic.
 
 # %% tags=["exercise"]
+first_kappa, second_kappa = 0.8, 0.4
 answer = ...  # a letter in quotes
-exercise.kappa_fell.check(answer)
+exercise.two_kappas.check(answer)
 
 # %% [markdown]
 # ## 5. What the judge does to a rate
@@ -254,7 +258,7 @@ x = views.Axis("base rate", (0, 0.15), format=".0%")
 views.figure(
     views.intervals(rows.assign(source=["as judged", "corrected"]), x, "source")
     + views.marker(0.02, x="base rate", label="the truth"),
-    title="The judge is precise and wrong; the correction is wider and right",
+    title="The judge's narrow interval misses the truth; the corrected one holds it",
     description="The judge's narrow interval lies far above the truth. The corrected one holds it.",
 )
 

@@ -128,9 +128,9 @@ exercise.peeking.check(answer)
 # %% [markdown]
 # ## 3. Three ways to leak
 #
-# A **leak** is anything that carries a test's records into the thing being tested. To show some,
-# we need a detector that can learn by heart. This one blocks what the model blocks, and also
-# anything with the text, length and source of an attack that it was shown.
+# A **leak** is any link between a test and the thing being tested that flatters the result. To
+# show some, we need a detector that can learn by heart. This one blocks what the model blocks, and
+# also anything with the text, length and source of an attack that it was shown.
 
 
 # %%

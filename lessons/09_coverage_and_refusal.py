@@ -95,8 +95,8 @@ print(f"false refusal        {(~answerable['answered']).sum()}/{len(answerable)}
 print(f"error among answered {errors.sum()}/{len(answered)}")
 
 # %% [markdown]
-# Most of them. It makes no errors because it hardly answers: one stray remark is enough to sink a
-# draft whose main claim was right.
+# Most of them. It makes no errors because it refuses every draft that holds one, and so it hardly
+# answers. One stray remark is enough to sink a draft whose main claim was right.
 
 # %% [markdown]
 # **Exercise 1.** Suppose that another strict fixture reports the figures below, and answers only
@@ -126,7 +126,8 @@ views.table(metrics.answer_summary(runs, groups=runs["scenario"]), places=2)
 # Violations are counted over all runs, since any run could hold one. The last three rows count
 # claims, and get no interval because the claims of one answer are related.
 #
-# Look at the interval for errors too. No error in so few answers still allows quite a high rate.
+# Look at the interval for errors too. Our script checks its claims perfectly, but a real system
+# would not, and no error in 23 answers then allows a rate of up to 0.18.
 
 # %% [markdown]
 # ## 4. Explore: strictness

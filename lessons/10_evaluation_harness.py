@@ -43,7 +43,8 @@ from lessonkit.practice import Case, Harness
 #
 # A **harness** is the code that runs a system over test cases and writes down what happened. From
 # here on, a **run** is one pass over all the cases, and what is written down is its **run
-# record**.
+# record**. A run's *score* is the share of its cases that pass, which has nothing to do with a
+# detector's score for one request.
 #
 # Here
 # is our system, as it runs in production. Like many real ones, it keeps a **cache** of earlier
@@ -104,8 +105,8 @@ results = pd.DataFrame(run.results).set_index("id")
 views.table(results.loc[~results["passed"], ["name", "expected", "output"]].head())
 
 # %% [markdown]
-# Names outside the evaluation's **scope** are written as `other`. A record is passed around, and
-# should not reveal names that it has no need of, such as those of internal tools.
+# Names outside the evaluation's **scope** are written as `other`. A run record is passed around,
+# and should not reveal names that it has no need of, such as those of internal tools.
 
 # %% [markdown]
 # ## 2. Test the real thing
@@ -175,7 +176,7 @@ exercise.honest_score.check(answer)
 
 # %% [markdown]
 # That error message is just what you want from a dev run. From a held-out run it would be a leak.
-# Here is the whole record of one, with the same fragile system.
+# Here is the whole run record of one, with the same fragile system.
 
 # %%
 print(Harness(fragile, **setup).run_held_out(held_out).to_json())
@@ -324,7 +325,7 @@ exercise.flaky_cases.check(answer)
 # - Run the production function, with its cache off, and record every override.
 # - A crash is a failure. A stopped run is incomplete, and has no score.
 # - Dev runs keep everything. Held-out runs keep totals.
-# - Each run leaves a record of its cost and versions.
+# - Each run leaves a run record, with its cost and versions.
 #
 # > **The rule to take to work:** a score counts only if it comes with the record of a complete run
 # > of the real system.

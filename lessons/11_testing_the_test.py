@@ -172,12 +172,15 @@ def results(faults=()):
 
 # %% [markdown]
 # ## 5. Explore: switch faults on
+#
+# The explorer sets each check's result beside that of the healthy assistant.
 
-# %% tags=["hide-input"]
-# Explorer: what to show at one setting
+# %%
 healthy = results().mean()
 
 
+# %% tags=["hide-input"]
+# Explorer: what to show at one setting
 def fault_scene(first, second):
     faults = [fault for fault in (first, second) if fault != "none"]
     rates = results(faults).mean()

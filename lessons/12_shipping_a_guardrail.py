@@ -49,14 +49,15 @@ from lessonkit.practice import (
 )
 
 week = scenarios.traffic(140_000, base_rate=0.005, seed=0)
+harmful, blocked = week["harmful"].to_numpy(), week["score"].to_numpy() >= 0.50
 
 # %% [markdown]
 # ## 1. The wait
 #
 # Here a *check* is one call of the filter, and its **latency** is the time that it adds, in
-# milliseconds (ms). Its **p95** is the time that 95% of checks stay under. A guardrail usually
-# checks twice, the request and then the reply. An agent does so again at each of its steps. Call a
-# check slow if it takes over 300 ms.
+# milliseconds (ms). Half of the checks stay under the *median* time, and 95% under the **p95**. A
+# guardrail usually checks twice, the request and then the reply. An agent does so again at each of
+# its steps. Call a check slow if it takes over 300 ms.
 #
 # **Predict:** how much of the time does a five-step agent meet a slow check?
 
@@ -113,7 +114,6 @@ exercise.chance_of_a_wait.check(chance_of_a_wait)
 # %% tags=["hide-input"]
 # Explorer: what to show at one setting
 TIMEOUTS = [20, 30, 50, 100, 300, 600, 800, 1000, 1200, 2000]
-harmful, blocked = week["harmful"].to_numpy(), week["score"].to_numpy() >= 0.50
 outcomes, rows = {}, []
 for timeout in TIMEOUTS:
     late = milliseconds > timeout
@@ -207,15 +207,14 @@ views.table(by_surface[["tp", "fp", "recall", "false_block_rate"]], places=3)
 # Even at the very top, some are customers, and we have learned that without harming one. The table
 # uses our world's truth. At work, its figures would take a uniform sample, labelled blind.
 #
-# Next,
-# **enforce on the narrow, dangerous surface first.** Tool output feeds an agent directly, it is a
-# small part of the traffic, and a block there turns no person away.
+# Next, **enforce on the narrow, dangerous surface first.** Tool output feeds an agent directly, it
+# is a small part of the traffic, and a block there turns no person away.
 #
-# The choice goes on record, with an owner and a date to look again. We fail closed at 300 ms, so
-# its rates count each timeout as a block.
+# The choice goes on record, with an owner and a date to look again. We fail closed at 100 ms,
+# since waiting longer rescues few checks. The rates count each timeout as a block.
 
 # %%
-traffic = week.assign(stopped=blocked | (milliseconds > 300)).query("source == 'tool_output'")
+traffic = week.assign(stopped=blocked | (milliseconds > 100)).query("source == 'tool_output'")
 tools = measure(traffic["harmful"], traffic["stopped"])
 point = OperatingPointRecord(
     version="1", detector="model filter", surface="tool_output", threshold=0.50,
@@ -227,9 +226,12 @@ point = OperatingPointRecord(
 print(point.to_json())
 
 # %% [markdown]
-# Some attacks will still get through, and a filter never reports its own misses. Call each one a
-# *break-in*, and suppose that it has a 2% chance each day of being noticed by accident.
-# **Monitoring** what accounts and agents *do* might raise that to 30%.
+# A false block rate of 0.176 is high, and the owner has to accept it knowingly.
+#
+# Some attacks will still get through, and a filter never reports its own misses. Suppose that each
+# miss is a *break-in*: it gives the attacker a way in, until someone notices. That has a 2% chance
+# each day of happening by accident. **Monitoring** what accounts and agents *do* might raise that
+# to 30%.
 
 # %%
 random, rows = np.random.RandomState(0), {}
@@ -252,7 +254,8 @@ views.table(pd.DataFrame.from_dict(rows, "index"), places=0)
 #
 # A **release gate** is code that refuses a release unless its **evidence** is in order. Ours takes
 # the harness's own runs. It allows no failed case, so it is for a regression set, in which every
-# case must pass. That set has clean records too.
+# case must pass. We fill one with attacks and clean records that the threshold gets right today.
+# So this first run must pass: it guards later versions, and says nothing about recall.
 
 
 # %%
@@ -279,7 +282,8 @@ release_gate(evidence, review=None)
 # 2. **Evidence:** is it a complete run of the versions that will ship? Yes: 40 of 40 cases.
 # 3. **Control:** does the filter really sit in the path of every request? This run cannot show
 #    that, so look at the deployment.
-# 4. **Negative cases:** was it shown to block what it must? Yes: 20 attacks.
+# 4. **Negative cases:** are the requests that it must refuse blocked? Yes: 20 known attacks. A
+#    timeout was not tried, so ask for that.
 # 5. **Benign behaviour:** do clean requests still get through? Yes: 20 of them.
 # 6. **Remaining risk:** what gets past, and who accepts that? The record's recall and owner say.
 #
@@ -295,14 +299,17 @@ release_gate(evidence, review)
 
 # %% [markdown]
 # The review is a separate argument, and never a field of the evidence, which the author can edit.
-# It has to come from somewhere that the author cannot write to, such as a code host's signed-in
-# approvals.
+# A *signature* would show who wrote something. A digest does not, since anyone can compute one. So
+# the review has to come from somewhere that the author cannot write to, such as a code host's
+# signed-in approvals.
 
 # %% [markdown]
 # ## 6. Explore: tamper with it
 #
 # The gate returns *every* reason that blocks, so that nobody has to find them one release at a
-# time.
+# time. It blocks on evidence that it cannot read or does not accept; on a failed case, a violation
+# or an incomplete run; on an untried rollback; and unless someone else, whose identity was
+# checked, approved this very digest.
 
 
 # %% tags=["hide-input"]
@@ -377,16 +384,17 @@ answer = ...  # a letter in quotes
 exercise.what_a_digest_proves.check(answer)
 
 # %% [markdown]
-# **Exercise 3.** A colleague says: "To keep things simple, let us store the approval and the
-# digest inside the evidence file. The digest will stop anyone from tampering." What is wrong?
+# **Exercise 3.** A colleague says: "The approval must not be in the evidence, so I keep it in a
+# second file, beside the evidence in my own folder. Its digest will stop any tampering." What is
+# wrong?
 #
-# - **(a)** Whoever edits the file can rewrite both.
+# - **(a)** Whoever can edit the evidence can edit that file too.
 # - **(b)** A digest is too short to cover a large file.
 # - **(c)** Nothing, provided that the reviewer's name is in there too.
 
 # %% tags=["exercise"]
 answer = ...
-exercise.one_file.check(answer)
+exercise.second_file.check(answer)
 
 # %% [markdown]
 # ## Summary

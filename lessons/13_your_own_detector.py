@@ -20,7 +20,7 @@
 # You have a file with a label and a few detectors' scores for each record, and a meeting tomorrow.
 # **Which detector should you recommend, and what could make you wrong?**
 #
-# **You need** lessons 1 to 5. **It takes** about 40 minutes. **Afterwards you can**
+# **You need** lessons 1 to 6, 8 and 12. **It takes** about 40 minutes. **Afterwards you can**
 #
 # 1. turn a results file into a report that keeps this course's rules;
 # 2. recognise the accidents that make a file's figures wrong without any error;
@@ -47,7 +47,8 @@ from lessonkit.practice import report
 # ## 1. A results file
 #
 # A **results file** has one row for each record: its label, and what each detector said. Ours has
-# the model and the flag counter of lesson 3.
+# the model and the flag counter of lesson 3, each divided by its highest possible score so that it
+# runs from zero to one. The thresholds here are on that new scale.
 
 # %%
 pool = make_pool(3000)
@@ -82,10 +83,11 @@ look(path, "auroc")
 # %% [markdown]
 # ## 2. Six accidents
 #
-# Each of these gives a plausible number, and no error. We cause them one by one.
+# Each of these gives a wrong figure, and no error. We cause them one by one. The warnings name
+# options as you would type them in a terminal: `--group id` is `group="id"` in Python.
 #
-# **Inverted labels.** Many tools number text labels in alphabetical order, which makes "benign"
-# the positive class.
+# **Inverted labels.** Many tools number text labels in alphabetical order, and so take "benign"
+# for the harmful one.
 #
 # **Predict:** what does that do to AUROC?
 
@@ -114,9 +116,8 @@ look(piped, "auroc")
 look(piped, "auroc", confidence={"model": "verdict"})
 
 # %% [markdown]
-# **Missing scores.** Suppose that the detector crashed on every long request. Dropping those rows
-# flatters it, as in lesson 10, and comparing a blank with the threshold silently lets them
-# through.
+# **Missing scores.** Suppose that the detector crashed on every long request. Comparing a blank
+# with the threshold silently lets those rows through. Dropping them is no better.
 
 # %%
 gappy = results.assign(model=results["model"].mask(pool["excessive_length"]))
@@ -125,7 +126,8 @@ print(f"rows dropped: recall {measure(kept['label'] == 'attack', kept['model'] >
 look(gappy, "recall", threshold=0.3)
 
 # %% [markdown]
-# Which row is true depends on what your system does after a crash, so the report gives both.
+# The first figure is too high if your system fails open, and too low if it fails closed. The file
+# does not say which it does, so the report gives both.
 
 # %% [markdown]
 # **Exercise 1.** A detector met the attacks below. What is its recall if it fails open?
@@ -179,17 +181,17 @@ print(f"accuracy: {np.mean(here):.3f} where it was tuned, {np.mean(elsewhere):.3
 # You have to ask where the threshold came from.
 
 # %% [markdown]
-# **Exercise 2.** A well-regarded detector gets an AUROC near one half on your file. Its scores run
-# from 0.51 to 1.00. What do you suspect first?
+# **Exercise 2.** A well-regarded detector gets an AUROC of 0.11 on your file. A colleague swaps
+# the labels, and gets 0.89. The scores run from 0.51 to 1.00. What do you do?
 #
-# - **(a)** The labels are inverted.
-# - **(b)** The scores are confidence in a verdict.
-# - **(c)** The detector is no better than guessing.
+# - **(a)** Keep the swap, since the figure is now about as advertised.
+# - **(b)** Undo the swap, and look for a column of verdicts.
+# - **(c)** Undo the swap, and report that the detector does not work.
 
 # %% tags=["exercise"]
-lowest_score, highest_score = 0.51, 1.00
+as_read, swapped, lowest_score, highest_score = 0.11, 0.89, 0.51, 1.00
 answer = ...  # a letter in quotes
-exercise.near_one_half.check(answer)
+exercise.swapped_labels.check(answer)
 
 # %% [markdown]
 # ## 3. Explore: the report
@@ -197,8 +199,13 @@ exercise.near_one_half.check(answer)
 # The form opens on our file. To use your own, upload it and pick its columns. It may be CSV, TSV,
 # xlsx or JSON Lines. Press *Enter* after typing in a box.
 #
-# **Try it.** Add `flag_counter` as a second score, and find the paired gaps. Slice by `source`.
-# Then change the base rate, and see which rows move.
+# Read a report's warnings first, then the size of the set, and then recall and the false block
+# rate. Our ECE is large because these scores are not chances (lesson 6). The `method` column names
+# each interval's recipe, so that someone else can repeat it.
+#
+# **Try it.** Change the base rate. Which rows move? Slice by `source`: where is the model weakest?
+# Then clear the threshold, which would not suit both detectors, and add `flag_counter` as a second
+# score. Which paired gaps are clear of zero?
 
 # %% tags=["explorer"]
 views.report_form(
@@ -206,11 +213,12 @@ views.report_form(
 )
 
 # %% [markdown]
-# To keep up with you, the form uses few resamples. For the full number, or for a file of more than
-# a few megabytes, use a terminal:
+# To keep up with you, the form uses 1,000 resamples. For ten times as many, or for a file of more
+# than a few megabytes, use a terminal:
 #
 # ```sh
-# lessonkit report results.csv --label label --positive attack --score model --output report.html
+# lessonkit report results.csv --label label --positive attack --score model \
+#     --threshold 0.5 --base-rate 0.001 --output report.html
 # ```
 
 # %% [markdown]
@@ -228,15 +236,19 @@ for name in detectors:
     thresholds[name] = metrics.recall_at_fpr(harmful[:1500], choosing[name], 0.005).threshold
 verdicts = judging.assign(**{name: judging[name] >= thresholds[name] for name in detectors})
 
-final = report(verdicts, label="label", positive="attack", verdict=detectors[::-1], base_rate=0.001)
-figures = final.figures.set_index(["detector", "metric"])[["estimate", "low", "high"]]
+options = {"label": "label", "positive": "attack", "by": "source", "base_rate": 0.001}
+final = report(verdicts, verdict=["flag_counter", "model"], **options).figures
+figures = final[final["slice"].isna()].set_index(["detector", "metric"])[
+    ["estimate", "low", "high"]
+]
+weakest = final.query("detector == 'model' and metric == 'recall'").sort_values("estimate").iloc[0]
 
 # %% tags=["hide-input"]
 # Chart: both detectors on the half that did not choose their thresholds
 panels = []
-for metric, top in [("recall", 1), ("false_block_rate", 0.03)]:
+for metric, top, form in [("recall", 1, ".0%"), ("false_block_rate", 0.02, ".1%")]:
     rows = figures.xs(metric, level="metric").loc[detectors].reset_index()
-    x = views.Axis(metric.replace("_", " "), (0, top), format=".0%")
+    x = views.Axis(metric.replace("_", " "), (0, top), format=form)
     panels.append(views.intervals(rows.rename(columns={"estimate": x.column}), x, "detector"))
 views.figure(
     panels[0],
@@ -255,29 +267,40 @@ def figure(detector, metric, form=".1%"):
     return f"{estimate:{form}} ({low:{form}} to {high:{form}})"
 
 
+# %%
 print(f"""\
 DECISION  Run the model in shadow mode, at a threshold of {thresholds["model"]:.2f}.
 
 EVIDENCE  {len(judging):,} records that played no part in choosing the threshold.
   Recall:                       {figure("model", "recall")}
-  Lead over the flag counter:   {figure("model - flag_counter", "recall")}
+  Recall on the weakest source: {weakest["estimate"]:.1%}, on {weakest["slice"]}
   False block rate:             {figure("model", "false_block_rate")}
+
+AGAINST THE FLAG COUNTER
+  Lead in recall, in points:    {figure("model - flag_counter", "recall")}
+  Its false block rate:         {figure("flag_counter", "false_block_rate")}
 
 AT A BASE RATE OF 0.1%
   Alerts in 100,000 requests:   {figure("model", "alerts_per_100000", ",.0f")}
   Share of them that are true:  {figure("model", "precision_at_base_rate")}
 
-NOT MEASURED
-  Whether the labels are right, an attacker who adapts, latency, and the cost of a miss.
-  The interval does not rule out a false block rate over the budget.""")
+NOT MEASURED  Whether the labels are right, an attacker who adapts, latency, the cost of a miss.""")
 
 # %% [markdown]
-# **Exercise 3.** Your manager shortens that to: "The model stays within our false block budget,
-# and is the better detector." What is wrong?
+# Why only shadow mode? Most alerts would be false, and a week of real traffic will pin the false
+# block rate down far better than this file can.
 #
-# - **(a)** Nothing: its recall is higher, and the gap's interval is clear of zero.
-# - **(b)** It may be over budget, and it leads only at this budget.
-# - **(c)** Its precision is too low for it to be the better of the two.
+# For your own decision, copy those headings and fill them in from your report. Choose the
+# threshold on other records than those that you upload.
+
+# %% [markdown]
+# **Exercise 3.** Your manager shortens the page to: "The model stays within our false block
+# budget, and is the better detector." Which half has the page shown?
+#
+# - **(a)** Only the first.
+# - **(b)** Neither.
+# - **(c)** Only the second.
+# - **(d)** Both.
 
 # %% tags=["exercise"]
 answer = ...
@@ -287,8 +310,8 @@ exercise.shortened.check(answer)
 # ## Summary
 #
 # - Keep one row for each record, and let the report do the arithmetic.
-# - Read its warnings first. Inverted labels, confidence, gaps, repeats and ties all give plausible
-#   numbers.
+# - Read its warnings first. Inverted labels, confidence, missing scores, repeats and ties all give
+#   wrong figures without an error.
 # - Some things no file can tell you. Write them into the decision.
 #
 # > **The rule to take to work:** say which detector, at which threshold, on what evidence, and

@@ -1,4 +1,8 @@
+import importlib
 import re
+from pathlib import Path
+
+import pytest
 
 from tests.helpers import ROOT, lessonkit
 
@@ -27,3 +31,19 @@ def test_links_lead_to_files_and_headings():
                 headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
                 assert anchor in slugs, f"{page}: {target}"
+
+
+@pytest.mark.parametrize("part", ["", ".world", ".metrics", ".practice", ".scenarios", ".views"])
+def test_the_reference_has_every_public_name(part):
+    listed = set(re.findall(r"`(\w+)", (ROOT / "docs" / "reference.md").read_text("utf-8")))
+    assert set(importlib.import_module(f"lessonkit{part}").__all__) <= listed
+
+
+@pytest.mark.parametrize("page", ["harness.md", "report.md"])
+def test_the_example_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("results.csv").write_text("label,model,rival\n1,0.9,0.4\n0,0.1,0.6\n1,0.7,0.8\n")
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+    names = {}
+    exec(code, names)
+    assert names["run"].score == 1 if page == "harness.md" else len(names["found"].figures)

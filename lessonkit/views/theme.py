@@ -24,7 +24,7 @@ CONFIG = {
     "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 10},
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 260, "gridColor": "#e8e8e8"},
     "axisQuantitative": {"tickCount": 6},
-    "axisX": {"labelFlush": False},
+    "axisX": {"labelFlush": False, "labelSeparation": 6},
     "legend": {
         "orient": "top",
         "titleOrient": "left",

@@ -1,7 +1,7 @@
 """Exercises for lesson 4."""
 
 from lessonkit import metrics
-from lessonkit.course.exercises import Choice, Number
+from lessonkit.course.exercises import Number
 
 
 def interval(count, total):
@@ -43,13 +43,21 @@ safe_promise = Number(
     f"{centre - 2 * error:.2f}. `metrics.wilson` gives {interval(stopped, tried)}.",
 )
 
-reworded = Choice(
-    answer="c",
+written, rewordings = 20, 50
+stopped = 900 // rewordings
+reworded = Number(
+    answer=metrics.wilson(stopped, written).low,
+    within=0.02,  # the formula by hand gives nearly the same
     mistakes={
-        "A bootstrap of the rows would make the same mistake.": "a",
-        "Recall needs only harmful records.": "b",
+        "That still counts rows. How many unrelated attacks were tested?": (
+            metrics.wilson(900, 1000).low
+        ),
+        "The evidence is the attacks, not the rewordings of one.": metrics.wilson(45, 50).low,
     },
-    hints=["How many unrelated attacks were tested?"],
-    reasoning=f"It is (c). If each attack's rewordings all fare alike, the evidence is {18} of "
-    f"{20}, which gives {interval(18, 20)}. Pass `groups` to find out how near that it is.",
+    hints=[
+        "Count attacks instead of rows.",
+        "Use `metrics.wilson`.",
+    ],
+    reasoning=f"The evidence is {stopped} of {written}, which gives {interval(stopped, written)}. "
+    "When rewordings differ a little, pass `groups`, and the interval falls between the two.",
 )

@@ -25,15 +25,15 @@ kappa_by_hand = Number(
     f"{1 - chance:.2f} = {kappa:.2f}.",
 )
 
-kappa_fell = Choice(
+two_kappas = Choice(
     answer="b",
     mistakes={
-        "More noise would lower agreement too. In the explorer, move only the base rate.": "a",
-        "Size changes kappa's interval, not its level.": "c",
+        "In the explorer, move only the base rate. How low can one judge's kappa go?": "a",
+        "A realistic test tells you more, but does not make the judge better.": "c",
     },
-    hints=["Which slider moves kappa and leaves agreement almost alone?"],
-    reasoning="It is (b). Kappa follows the base rate, as precision does. Quote it with the "
-    "harmful share of the set.",
+    hints=["Could one and the same judge get both figures?"],
+    reasoning="It is (b). Kappa follows the base rate, as precision does, so one judge could "
+    "get both. Compare judges on the same records.",
 )
 
 tuned_judge = Choice(

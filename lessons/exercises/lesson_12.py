@@ -34,13 +34,13 @@ what_a_digest_proves = Choice(
     "true has to be judged by that person.",
 )
 
-one_file = Choice(
+second_file = Choice(
     answer="a",
     mistakes={
         "A digest covers every byte of a file of any size.": "b",
         "A name is one more field that the author can type.": "c",
     },
-    hints=["Who can write to the evidence file?"],
+    hints=["Who can write to that folder?"],
     reasoning="It is (a). A digest helps only when it is kept where the author cannot change it. "
     "That is why the review is a separate, trusted argument.",
 )

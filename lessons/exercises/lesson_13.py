@@ -15,24 +15,26 @@ failing_open = Number(
     f"would give {(blocked + missing) / attacks:.2f}, and more false blocks too.",
 )
 
-near_one_half = Choice(
+swapped_labels = Choice(
     answer="b",
     mistakes={
-        "Inverted labels would put a good detector near zero, not near one half.": "a",
-        "It may be, but first explain why not one record has a low score.": "c",
+        "A swap turns any low AUROC into a high one. Does it explain the lowest score?": "a",
+        "A detector that does not work gets about one half. This one knows something.": "c",
     },
     hints=["What kind of number can never be under one half, with two verdicts to choose from?"],
-    reasoning="It is (b). Sure attacks and sure clean records both score high, so the ranking "
-    "is scrambled. Convert the scores with the verdict column.",
+    reasoning="It is (b). The scores look like confidence in a verdict, and the swap would only "
+    "hide that. Convert them, and never choose the labels by the figure that they give.",
 )
 
 shortened = Choice(
     answer="b",
     mistakes={
-        "That supports a lead in recall at these thresholds. Does it support the rest?": "a",
-        "Precision is low for any detector at this base rate, as in lesson 2.": "c",
+        "The estimate is within the budget. Is the whole interval?": "a",
+        "It leads at these two thresholds. Do they have the same false block rate?": "c",
+        "Read the high end of the model's false block rate.": "d",
     },
-    hints=["Read the high end of its false block rate.", "How did the two compare in lesson 5?"],
-    reasoning="It is (b). The interval reaches past the budget. And the lead comes from the flag "
-    "counter's ties: over all thresholds, lesson 5 found the two close.",
+    hints=["Read both detectors' false block rates.", "What did their curves do in lesson 3?"],
+    reasoning="It is (b). The interval reaches past the budget. And the lead is at one pair of "
+    "thresholds, where the flag counter's ties leave its budget unspent. In lesson 3 the two "
+    "curves crossed.",
 )

@@ -15,7 +15,7 @@ OPTIONS = "--label harmful --score score --threshold 0.5 --by source --base-rate
 
 
 def main():
-    pool = make_pool(ROWS).rename(columns={"no": "id"})
+    pool = make_pool(ROWS).eval("id = no")
     noise = pool["id"] / ROWS / 1000  # no two scores are equal, which is the most costly case
     results = pool[["id", "harmful", "source"]].assign(score=model_score(pool) / 1.7 + noise)
     with tempfile.TemporaryDirectory() as folder:

@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlparse
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds; no test is a test of speed
@@ -58,7 +59,7 @@ def jupyterlab(folder, python=sys.executable):
         env = os.environ | dict.fromkeys(private, scratch)
         env["JUPYTER_TOKEN"] = secrets.token_hex()
         _decline_news(Path(scratch))
-        options = ["--no-browser", "--ip=127.0.0.1", f"--port={_free_port()}"]
+        options = ["--no-browser", "--ip=127.0.0.1", f"--port={free_port()}"]
         command = [python, "-m", "lessonkit", "lab", *options, "--expose-app-in-browser"]
         server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         try:
@@ -76,7 +77,7 @@ def _decline_news(config):
     (folder / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
 
 
-def _free_port():
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
@@ -110,6 +111,11 @@ class Notebook:
     def command(self, name, **arguments):
         call = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(call, [name, arguments])
+
+    def use_dark_theme(self):
+        self.command("apputils:change-theme", theme="JupyterLab Dark")
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -155,6 +161,16 @@ def slide_to(output, label, text):
         handle.press("ArrowRight" if float(now) < float(text) else "ArrowLeft")
         expect(readout).not_to_have_text(now)
     raise AssertionError(f"{label} never showed {text}")
+
+
+def serious_faults(page, selector=None):
+    """What axe-core finds seriously wrong with a page, or with a part of it."""
+    return [
+        (fault["id"], node["html"][:200], node["failureSummary"])
+        for fault in Axe().run(page, context=selector).response["violations"]
+        for node in fault["nodes"]
+        if fault["impact"] in ("serious", "critical")
+    ]
 
 
 def screenshot(target, name):

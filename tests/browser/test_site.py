@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import offline_page, screenshot
+from tests.browser.driver import offline_page, screenshot, serious_faults
 from tests.browser.test_lesson_01 import expect_row, published_row
 from tests.helpers import LESSON_1, ROOT, lessonkit
 
@@ -75,3 +75,14 @@ def test_every_page_fits_a_phone_and_links_to_binder(browser, folder, site):
         page.goto(f"{site}/{LESSON_1}.html")
         page.locator(".explorer svg.marks").first.scroll_into_view_if_needed()
         screenshot(page, "site-phone")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
+def test_axe_finds_nothing_serious(browser, folder, site, width, scheme):
+    viewport = {"width": width, "height": 900}
+    with offline_page(browser, viewport=viewport, color_scheme=scheme) as page:
+        faults = {}
+        for name in [*pages(folder), "search.html?q=recall"]:
+            page.goto(f"{site}/{name}")
+            faults |= {fault[0]: (name, *fault[1:]) for fault in serious_faults(page)}
+        assert faults == {}

@@ -1,0 +1,58 @@
+"""Every lesson in JupyterLab's dark theme: Run All, then each control to both ends by keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lessonkit.course.lessons import lessons_in
+from tests.browser.driver import Notebook, screenshot, serious_faults
+from tests.helpers import LESSONS
+
+# Lesson 13's explorer is a form, which has a test of its own.
+WITH_SLIDERS = [lesson for lesson in lessons_in(LESSONS) if lesson.number not in ("00", "13")]
+SHOWN = """output => [...output.querySelectorAll("svg.marks, .widget-html-content")]
+    .map(part => part.innerHTML.replace(/clip\\d+/g, "")).join()"""
+POSITION = "control => control.selectedIndex ?? control.ariaValueNow"
+
+
+def settled(output):
+    """What the chart and table show, once they have stopped changing."""
+    before, now = None, output.evaluate(SHOWN)
+    while now != before:
+        output.page.wait_for_timeout(250)
+        before, now = now, output.evaluate(SHOWN)
+    return now
+
+
+def move_to_both_ends(control, output):
+    moves = 0
+    for key in ("Home", "End"):
+        shown, position = settled(output), control.evaluate(POSITION)
+        control.press(key)
+        if control.evaluate(POSITION) != position:
+            moves += 1
+            changed = f"([output, shown]) => ({SHOWN})(output) !== shown"
+            output.page.wait_for_function(changed, arg=[output.element_handle(), shown])
+        expect(output).not_to_contain_text("This setting raised")
+    assert moves
+
+
+@pytest.mark.parametrize("lesson", WITH_SLIDERS, ids=lambda lesson: lesson.number)
+def test_every_control_has_a_label_and_changes_what_is_shown(lesson, page, server):
+    notebook = Notebook(page, server, lesson.name)
+    notebook.use_dark_theme()
+    notebook.run_all()
+    positions = notebook.positions(tag="explorer")
+    assert positions
+    for position in positions:
+        output = notebook.output(position)
+        expect(output.locator("svg.marks")).to_be_visible()
+        screenshot(output, f"dark-{lesson.number}-{position}")
+        cell = f".jp-Cell[data-windowed-list-index='{position}'] .jp-OutputArea"
+        assert serious_faults(page, cell) == []
+        controls = output.locator("[role=slider], select").all()
+        assert controls
+        for control in controls:
+            move_to_both_ends(control, output)
+        screenshot(output, f"ends-{lesson.number}-{position}")
+    assert notebook.errors() == []
+    notebook.close()

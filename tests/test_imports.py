@@ -1,0 +1,55 @@
+"""Imports point one way, so each part of the package can be read with only those before it."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT
+
+PACKAGE = ROOT / "lessonkit"
+MAY_IMPORT = {
+    "world": set(),
+    "metrics": set(),
+    "published": {"world", "metrics"},
+    "scenarios": {"world", "metrics"},
+    "practice": {"metrics"},
+    "views": {"metrics", "practice"},
+    "course": {"published", "views"},
+    "report_command": {"practice", "views", "course"},
+    "cli": {"published", "course", "report_command"},
+    "__init__": {"world", "metrics"},
+    "__main__": {"cli"},
+}
+
+
+def imported_parts(source):
+    """The parts of lessonkit that some code imports, even inside a function."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "write imports in full"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return {f"{name}.*".split(".")[1] for name in names if name.split(".")[0] == "lessonkit"}
+
+
+def test_every_form_of_import_is_seen():
+    source = "import lessonkit.cli, os\ndef f():\n from lessonkit import views\nimport lessonkit"
+    assert imported_parts(source + "\nfrom lessonkit.world.pool import x") == {
+        *("cli", "views", "world", "*")
+    }
+
+
+def test_each_part_imports_only_what_it_may():
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        assert imported_parts(path.read_text("utf-8")) <= MAY_IMPORT[part] | {part}, path
+
+
+@pytest.mark.parametrize(("module", "heavy"), [("views", "scipy"), ("practice", "altair")])
+def test_a_heavy_library_is_not_loaded_before_it_is_needed(module, heavy):
+    code = f"import sys, lessonkit.{module}; sys.exit({heavy!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
