@@ -238,9 +238,8 @@ verdicts = judging.assign(**{name: judging[name] >= thresholds[name] for name in
 
 options = {"label": "label", "positive": "attack", "by": "source", "base_rate": 0.001}
 final = report(verdicts, verdict=["flag_counter", "model"], **options).figures
-figures = final[final["slice"].isna()].set_index(["detector", "metric"])[
-    ["estimate", "low", "high"]
-]
+whole_file = final[final["slice"].isna()]
+figures = whole_file.set_index(["detector", "metric"])[["estimate", "low", "high"]]
 weakest = final.query("detector == 'model' and metric == 'recall'").sort_values("estimate").iloc[0]
 
 # %% tags=["hide-input"]

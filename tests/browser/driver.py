@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -11,12 +12,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from urllib.parse import urlparse
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds; no test is a test of speed
+OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -39,11 +40,7 @@ def offline_page(browser, **options):
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options)
     context.set_default_timeout(PATIENCE * 1000)
     outside = []
-
-    def is_outside(url):
-        return url.startswith("http") and urlparse(url).hostname != "127.0.0.1"
-
-    context.route(is_outside, lambda route: (outside.append(route.request.url), route.abort()))
+    context.route(OUTSIDE, lambda route: (outside.append(route.request.url), route.abort()))
     try:
         yield context.new_page()
     finally:
@@ -98,8 +95,12 @@ class Notebook:
     def __init__(self, page, server, name):
         url, token = server
         self.page = page
-        page.goto(f"{url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}.ipynb?token={token}")
+        if page.url.startswith(url):  # loading JupyterLab again would be slow
+            self.command("docmanager:open", path=f"{name}.ipynb")
+        else:
+            page.goto(f"{url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}.ipynb?token={token}")
         self.panel = page.locator(".jp-NotebookPanel:visible")
+        self._wait_for(f"w.context.path === '{name}.ipynb'")
         self._wait_for("w.sessionContext.session?.kernel?.status === 'idle'")
 
     def _wait_for(self, condition):
@@ -147,7 +148,11 @@ class Notebook:
         return output
 
     def close(self):
-        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.evaluate("""async () => {
+            const panel = jupyterapp.shell.currentWidget;
+            await panel.sessionContext.shutdown();
+            panel.dispose();
+        }""")
 
 
 def slide_to(output, label, text):

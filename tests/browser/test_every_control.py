@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lessonkit.course.lessons import lessons_in
-from tests.browser.driver import Notebook, screenshot, serious_faults
+from tests.browser.driver import Notebook, offline_page, screenshot, serious_faults
 from tests.helpers import LESSONS
 
 # Lesson 13's explorer is a form, which has a test of its own.
@@ -12,6 +12,13 @@ WITH_SLIDERS = [lesson for lesson in lessons_in(LESSONS) if lesson.number not in
 SHOWN = """output => [...output.querySelectorAll("svg.marks, .widget-html-content")]
     .map(part => part.innerHTML.replace(/clip\\d+/g, "")).join()"""
 POSITION = "control => control.selectedIndex ?? control.ariaValueNow"
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    """One page for all the lessons, as a student has."""
+    with offline_page(browser) as page:
+        yield page
 
 
 def settled(output):
@@ -25,7 +32,7 @@ def settled(output):
 
 def move_to_both_ends(control, output):
     moves = 0
-    for key in ("Home", "End"):
+    for key in ("End", "Home"):
         shown, position = settled(output), control.evaluate(POSITION)
         control.press(key)
         if control.evaluate(POSITION) != position:

@@ -49,6 +49,13 @@ def test_lesson_1_reads_unrun_and_then_its_sliders_reach_the_published_rows(page
     notebook.output(position)
     screenshot(page, "lesson-1-live")
     screenshot(output, "explorer")
+
+    clips = "output => [...output.querySelectorAll('clipPath')].map(clip => clip.id)"
+    taken = output.evaluate(clips)
+    second = notebook.output(notebook.positions(tag="explorer")[1])
+    expect(second.locator("svg.marks")).to_be_visible()
+    assert taken
+    assert not set(taken) & set(second.evaluate(clips))  # or one chart is cut to size
     notebook.close()
 
 

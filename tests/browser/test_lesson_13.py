@@ -49,7 +49,7 @@ def test_an_upload_is_reported_and_every_control_has_its_effect(page, server, tm
         (pick, "Verdict column", "verdict", "verdict - score"),
         (pick, "Second score column", "id", "id - score"),
         (pick, "Group by", "source", "by group"),
-        (pick, "Score is confidence in", "verdict", "tp 4, fp 4, fn 0, tn 0"),
+        (pick, "Score is confidence in", "verdict", "score: every score is at least 0.5"),
     ]:
         act(output, label, value)
         expect(output).to_contain_text(effect)
