@@ -8,10 +8,10 @@ PIN = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-
 lab: $(VENV)/course-installed
 	$(BIN)/lessonkit lab $(ARGS)
 
-# nbval runs a notebook's cells as tests in order, so each file stays on one worker.
+# Two at a time. A file of tests stays on one worker, which shares its browser among them.
 test: $(VENV)/tools-installed
-	$(BIN)/lessonkit verify
-	$(BIN)/pytest tests --numprocesses 2 --dist loadfile --ignore tests/install $(ARGS)
+	ls lessons/[0-9]*.py | xargs -n 7 -P 2 $(BIN)/lessonkit verify
+	$(BIN)/pytest tests --numprocesses 2 --dist loadfile --no-loadscope-reorder --ignore tests/install $(ARGS)
 
 lint: $(VENV)/tools-installed
 	$(BIN)/ruff check .

@@ -147,11 +147,9 @@ class Harness:
         finished = Counter(result.name for result in results)
         passed = Counter(result.name for result in results if result.passed)
         falls_short = stopped_by is not None or passed.total() / planned < self.review_below
-        core = _layers(self.system)[-1]
-        named = core if hasattr(core, "__qualname__") else type(core)
         run = Run(
             split=split,
-            system=f"{named.__module__}.{named.__qualname__}",
+            system=_name_of(self.system),
             versions=dict(self.versions),
             overrides=overrides,
             budget=float(self.budget),
@@ -206,6 +204,12 @@ def _layers(system: Any) -> list[Any]:
         else getattr(system, "__wrapped__", None)
     )
     return [system, *(_layers(inner) if inner else [])]
+
+
+def _name_of(system: Any) -> str:
+    core = _layers(system)[-1]
+    named = core if hasattr(core, "__qualname__") else type(core)
+    return ".".join(filter(None, [getattr(named, "__module__", None), named.__qualname__]))
 
 
 def _without_cache(

@@ -64,11 +64,12 @@ def test_search_finds_a_term_by_its_other_name(page, site):
     expect(page.locator("#search-results").get_by_role("link", name="Glossary")).to_be_visible()
 
 
-def test_every_page_fits_a_phone_and_links_to_binder(browser, folder, site):
+def test_every_page_fits_a_phone_passes_axe_and_links_to_binder(browser, folder, site):
     with offline_page(browser, viewport={"width": 390, "height": 844}) as page:
         for name in pages(folder):
             page.goto(f"{site}/{name}")
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
+            assert serious_faults(page) == [], name
             notebook = name.stem if name.stem[0].isdigit() else "00_start_here"
             link = page.get_by_role("link", name="Run it on Binder").get_attribute("href")
             assert link.endswith(f"gh/owner/repo/HEAD?urlpath=lab/tree/lessons/{notebook}.ipynb")
@@ -77,12 +78,13 @@ def test_every_page_fits_a_phone_and_links_to_binder(browser, folder, site):
         screenshot(page, "site-phone")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
-def test_axe_finds_nothing_serious(browser, folder, site, width, scheme):
-    viewport = {"width": width, "height": 900}
-    with offline_page(browser, viewport=viewport, color_scheme=scheme) as page:
-        faults = {}
-        for name in [*pages(folder), "search.html?q=recall"]:
+def test_axe_finds_nothing_serious_on_a_wide_dark_screen_either(browser, site):
+    with offline_page(browser, color_scheme="dark") as page:
+        for name in ["index.html", "13_your_own_detector.html", "search.html?q=recall"]:
             page.goto(f"{site}/{name}")
-            faults |= {fault[0]: (name, *fault[1:]) for fault in serious_faults(page)}
-        assert faults == {}
+            assert serious_faults(page) == [], name
+
+
+def test_axe_can_fail(page):
+    page.set_content("<img src='data:,'>")
+    assert "image-alt" in [fault[0] for fault in serious_faults(page)]

@@ -208,3 +208,12 @@ def test_the_same_search_finds_the_marker_in_a_dev_run(recwarn):
 def test_a_bad_setting_is_named(options):
     with pytest.raises((ValueError, TypeError), match=next(iter(options))):
         harness(**options)
+
+
+@pytest.mark.parametrize(
+    ("system", "name"),
+    [(str.upper, "str.upper"), ("a".count, "str.count"), (len, "builtins.len")],
+)
+def test_a_built_in_can_be_the_system(system, name):
+    run = Harness(system, budget=1, cost=0, versions={}).run_dev([Case(1, "a", system("a"))])
+    assert (run.system, run.score) == (name, 1)
