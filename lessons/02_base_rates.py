@@ -144,9 +144,10 @@ marks = pd.DataFrame(
 def day_scene(base_rate, **rates):
     day = metrics.expected_counts(**rates, base_rate=base_rate)
     sweep = [metrics.expected_counts(**rates, base_rate=rate).precision for rate in BASE_RATES]
+    places = {"tp": 1, "fp": 1, "fn": 1, "tn": 1, "false block rate": 5}
     is_true = marks.index < round(200 * day.precision)
     return views.Scene(
-        views.table(views.measurements({"one day": day}), {"tp": 1, "fp": 1, "fn": 1, "tn": 1}),
+        views.table(views.measurements({"one day": day}), places),
         f"False alerts for each true one: {day.fp / day.tp:,.2f}",
         alerts=marks.assign(alert=np.where(is_true, "true alert", "false alert")),
         sweep=pd.DataFrame({"base rate": BASE_RATES, "precision": sweep}),

@@ -239,7 +239,7 @@ views.table(headline(harmful, scores, resamples=10_000), places=3)
 # **Predict:** for which row will BCa do worst?
 
 # %%
-truth = headline(population["harmful"], population["score"], resamples=100)["estimate"].dropna()
+truth = headline(population["harmful"], population["score"], resamples=100)["estimate"]
 
 
 def coverage(studies, **options):
@@ -247,9 +247,8 @@ def coverage(studies, **options):
     held = []
     for study in studies:
         table = headline(study["harmful"], study["score"], resamples=300, **options)
-        table = table.loc[truth.index]  # leave out ECE, which is undefined
-        held.append((table["low"] <= truth) & (truth <= table["high"]))
-    return pd.DataFrame(held).mean()
+        held.append(truth.between(table["low"], table["high"]))
+    return pd.DataFrame(held).mean().drop("ece_l2_debiased")  # which is undefined
 
 
 studies = [scenarios.traffic(240, seed=seed) for seed in range(150)]
@@ -274,10 +273,10 @@ views.table(found, places=2)
 
 # %%
 family = np.repeat(np.arange(48), 5)
-padded = [scenarios.traffic(48, seed=seed).iloc[family] for seed in range(100)]
-print(f"{len(family)} rows; coverage of AUROC's interval")
-print(f"  resampling rows:   {coverage(padded)['auroc']:.0%}")
-print(f"  resampling groups: {coverage(padded, groups=family)['auroc']:.0%}")
+padded = [scenarios.traffic(48, seed=seed).iloc[family] for seed in range(50)]
+print(f"{len(family)} rows; coverage of AUROC's interval, in {len(padded)} studies")
+print(f"  resampling rows:   {coverage(padded, method='bca')['auroc']:.0%}")
+print(f"  resampling groups: {coverage(padded, method='bca', groups=family)['auroc']:.0%}")
 
 # %% [markdown]
 # Too narrow: it claims the evidence of 240 records and has that of 48. Name the **groups**, and

@@ -45,7 +45,7 @@ def test_text_ends_with_the_warnings_and_what_cannot_be_told(tmp_path, capsys):
     assert run(saved(tmp_path), "--threshold", "0,5", "--base-rate", "1%") == 0
     lines = capsys.readouterr().out.splitlines()
     assert "tp 3, fp 1, fn 1, tn 3, not evaluated 0" in lines
-    assert any(line.split()[:2] == ["alerts_per_100000", "25,500.0000"] for line in lines)
+    assert any(line.split()[:2] == ["alerts_per_100000", "25,500"] for line in lines)
     headings = [line for line in lines if line.startswith("#")]
     assert headings[-2:] == ["## Warnings", "## What this file cannot tell"]
 

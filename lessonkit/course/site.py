@@ -13,7 +13,7 @@ import nbformat
 
 from lessonkit.course.lessons import START_PAGE, CourseError, Lesson, UsageError, find_lessons
 from lessonkit.course.site_pages import page_for
-from lessonkit.views.explorer import script
+from lessonkit.views.scripts import script
 
 SITE_FILES = Path(__file__).with_name("site_files")
 MANIFEST = ".lessonkit-site"  # lists what the last build wrote, so the next removes only that

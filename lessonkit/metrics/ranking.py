@@ -38,10 +38,13 @@ def curve(harmful: ArrayLike, scores: ArrayLike) -> pd.DataFrame:
 
 def auroc(harmful: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a harmful record outscores a clean one. A tie counts half."""
-    points = curve(harmful, scores)
-    if _has_one_class(points):
+    harmful, scores = truth_and_scores(harmful, scores)
+    if harmful.all() or not harmful.any():
         return math.nan
-    return float(np.trapezoid(points["recall"], points["false_block_rate"]))
+    attacks, clean = scores[harmful], np.sort(scores[~harmful])
+    beaten = np.searchsorted(clean, attacks, side="left")
+    beaten_or_tied = np.searchsorted(clean, attacks, side="right")
+    return float((beaten + beaten_or_tied).sum() / (2 * len(attacks) * len(clean)))
 
 
 def auprc(harmful: ArrayLike, scores: ArrayLike) -> float:

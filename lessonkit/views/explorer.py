@@ -7,22 +7,20 @@ widgets, so a stored notebook shows the still versions and Run All brings them t
 import itertools
 import json
 from collections.abc import Callable
-from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import ipywidgets as widgets
 import pandas as pd
 import traitlets
-import vl_convert
 from IPython.display import display
 
 from lessonkit.views import tables
 from lessonkit.views.charts import Chart
 from lessonkit.views.controls import Control, describe
-from lessonkit.views.theme import VEGA_LITE_VERSION, chart_bundle, rows
+from lessonkit.views.scripts import script
+from lessonkit.views.theme import chart_bundle, rows
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -37,14 +35,6 @@ class Scene:
         self.text = f"{caption}\n{shown}".lstrip("\n")
         self.html = (f"<p>{escape(caption)}</p>" if caption else "") + shown._repr_html_()
         self.datasets = {name: rows(data) for name, data in datasets.items()}
-
-
-@cache
-def script(name: str) -> str:
-    """One of this folder's scripts, bundled with Vega so that it needs no network."""
-    files = [Path(__file__).with_name(file) for file in ("live_chart.js", name)]
-    source = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    return vl_convert.javascript_bundle(source, vl_version=VEGA_LITE_VERSION)
 
 
 class LiveChart(anywidget.AnyWidget):

@@ -17,6 +17,7 @@ from lessonkit.views import charts
 from lessonkit.views.tables import Table, cell_text, table
 from lessonkit.views.theme import VEGA_LITE_VERSION
 
+ALERTS = "alerts_per_100000"
 STEPS = ("recall_step", "false_block_step")
 IN_SLICES = ("auroc", FPR_AT_RECALL, "precision", "recall", "false_block_rate", "f1")
 KEY = (
@@ -108,16 +109,19 @@ def _tables(figures: pd.DataFrame, title: str) -> Iterator[Block]:
         if counts + missing:
             yield ", ".join(counts + missing)
         rows = rows[~rows["metric"].isin(COUNTS + STEPS)]
-        notes = {
-            note: f"[{n}]" for n, note in enumerate(rows["note"][rows["note"] != ""].unique(), 1)
-        }
-        shown = rows.set_index("metric")[["estimate", "low", "high"]]
-        if rows["mde"].notna().any():
-            shown["mde"] = ["" if math.isnan(mde) else cell_text(mde, 4) for mde in rows["mde"]]
-        yield table(
-            shown.assign(method=list(rows["method"]), note=[notes.get(n, "") for n in rows["note"]])
-        )
-        yield [f"{mark} {note}" for note, mark in notes.items()]
+        yield from _table_and_notes(rows.set_index("metric"))
+
+
+def _table_and_notes(rows: pd.DataFrame) -> Iterator[Block]:
+    notes = dict.fromkeys(filter(None, rows["note"]))
+    marks = {note: f"[{number}]" for number, note in enumerate(notes, start=1)}
+    shown = rows[["estimate", "low", "high"]].astype(object)
+    if ALERTS in shown.index:
+        shown.loc[ALERTS] = [x if math.isnan(x) else round(x) for x in shown.loc[ALERTS].to_numpy()]
+    if rows["mde"].notna().any():
+        shown["mde"] = ["" if math.isnan(mde) else cell_text(mde, 4) for mde in rows["mde"]]
+    yield table(shown.assign(method=rows["method"], note=[marks.get(n, "") for n in rows["note"]]))
+    yield [f"{mark} {note}" for note, mark in marks.items()]
 
 
 def _overview(whole: pd.DataFrame) -> Iterator[Picture]:

@@ -50,6 +50,9 @@ class Hub:
         try:
             self.wait_for(lambda: "is now running" in (self.folder / "log").read_text())
             yield process
+        except Exception:
+            print((self.folder / "log").read_text(), file=sys.stderr)
+            raise
         finally:
             process.terminate()  # the hub stops its proxy and the students' servers
             process.wait(PATIENCE)
@@ -57,7 +60,7 @@ class Hub:
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline, (self.folder / "log").read_text()
+            assert time.monotonic() < deadline
             time.sleep(0.5)
 
     def call(self, method, path, **options):

@@ -12,7 +12,7 @@ from tests.helpers import LESSONS
 
 def run(lesson, sources):
     notebook = new_notebook(cells=[new_code_cell(code) for code in [*sources, PRINT_PEAK_MB]])
-    took = seconds(lambda: build.run(notebook, lesson), repeats=1)
+    took = seconds(lambda: build.run(notebook, lesson))
     return took, float(notebook.cells[-1].outputs[0].text)
 
 
