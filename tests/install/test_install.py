@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import venv
+from urllib.parse import unquote
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -66,4 +67,5 @@ def test_repo2docker_reads_the_binder_folder():
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan", "."]
     dockerfile = run(sys.executable, "-m", "repo2docker", *options, cwd=ROOT)
     assert "binder/requirements.txt" in dockerfile
-    assert "py-3.12" in dockerfile
+    # The lock file that it chose. It escapes file names like URLs, with "-" for "%".
+    assert "environment.py-3.12-linux" in unquote(dockerfile.replace("-", "%"))
