@@ -170,6 +170,8 @@ def slide_to(output, label, text):
 
 def serious_faults(page, selector=None):
     """What axe-core finds seriously wrong with a page, or with a part of it."""
+    # A theme fades in, and a colour caught half-way would be reported as low contrast.
+    page.wait_for_function("!document.getAnimations().some(a => a instanceof CSSTransition)")
     return [
         (fault["id"], node["html"][:200], node["failureSummary"])
         for fault in Axe().run(page, context=selector).response["violations"]
