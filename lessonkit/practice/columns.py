@@ -78,7 +78,7 @@ class Column:
         codes, texts = self._distinct()
         keys = [label_key(text) for text in texts]
         counts: Counter[str] = Counter()
-        for key, count in zip(keys, np.bincount(codes), strict=True):
+        for key, count in zip(keys, np.bincount(codes).tolist(), strict=True):
             counts[key] += count
         found = [key for key, _ in counts.most_common() if key not in BLANK]
         place = {key: position for position, key in enumerate(found)}

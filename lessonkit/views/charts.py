@@ -117,7 +117,7 @@ def checklist(data: Data, label: str, by: By) -> Chart:
 def bin_counts(groups: dict[str, ArrayLike], edges: ArrayLike, name: str) -> pd.DataFrame:
     """The outline of each group's histogram, with the columns `name`, "count" and "group"."""
     edges = np.round(np.asarray(edges, dtype=float), 10)  # so that 0.35 falls on the edge 0.35
-    counts = [np.histogram(values, edges)[0] for values in groups.values()]
+    counts = [np.histogram(np.asarray(values), edges)[0] for values in groups.values()]
     outlines = [np.pad(np.repeat(count, 2), 1) for count in counts]
     return pd.DataFrame(
         {
