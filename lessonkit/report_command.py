@@ -5,16 +5,31 @@ import io
 import math
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lessonkit.course.lessons import UsageError
-from lessonkit.practice import Report, ReportError, report
-from lessonkit.practice.columns import read_number
+
+if TYPE_CHECKING:  # every command loads these options, so `practice` is imported only when used
+    from lessonkit.practice import Report
 
 FORMAT_OF = {".json": "json", ".html": "html", ".htm": "html"}
-PASSED_ON = ["label", "score", "verdict", "positive", "threshold", "by", "group", "base_rate"]
+PASSED_ON = [
+    "label",
+    "score",
+    "verdict",
+    "positive",
+    "threshold",
+    "by",
+    "group",
+    "base_rate",
+    "resamples",
+    "sheet",
+]
 
 
 def number(text: str) -> float:
+    from lessonkit.practice.columns import read_number
+
     if math.isnan(value := read_number(text)):
         raise ValueError(text)
     return value
@@ -52,13 +67,15 @@ def add_report_options(command: argparse.ArgumentParser) -> None:
 
 
 def write_report(arguments: argparse.Namespace) -> None:
+    from lessonkit.practice import ReportError, report
+
     output = arguments.output and arguments.output.expanduser()
     if output:
         _check_output(output, arguments.file.expanduser())
     try:
         found = report(
             arguments.file,
-            **{name: getattr(arguments, name) for name in [*PASSED_ON, "resamples", "sheet"]},
+            **{name: getattr(arguments, name) for name in PASSED_ON},
             confidence=dict(arguments.confidence or []),
             progress=True,
         )
@@ -83,7 +100,7 @@ def _check_output(output: Path, source: Path) -> None:
         raise UsageError(f"--output must be a file in a folder that exists, not {str(output)!r}")
 
 
-def _laid_out(found: Report, format: str | None) -> str:
+def _laid_out(found: "Report", format: str | None) -> str:
     if format == "json":
         return found.to_json() + "\n"
     from lessonkit import views  # slow to import

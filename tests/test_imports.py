@@ -49,7 +49,15 @@ def test_each_part_imports_only_what_it_may():
         assert imported_parts(path.read_text("utf-8")) <= MAY_IMPORT[part] | {part}, path
 
 
-@pytest.mark.parametrize(("module", "heavy"), [("views", "scipy"), ("practice", "altair")])
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [
+        ("views", "scipy"),
+        ("published", "scipy"),
+        ("practice", "altair"),
+        ("cli", "lessonkit.practice"),
+    ],
+)
 def test_a_heavy_library_is_not_loaded_before_it_is_needed(module, heavy):
     code = f"import sys, lessonkit.{module}; sys.exit({heavy!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -143,8 +140,3 @@ def test_only_long_runs_show_progress(capsys, monkeypatch):
     monkeypatch.setattr(resampling, "LONG_RUN", 1000)
     headline(*study(0, 240, GOOD), **QUICK)
     assert "/300" in capsys.readouterr().err
-
-
-def test_lesson_1_needs_no_scipy():
-    code = "import sys, lessonkit.views, lessonkit.published; sys.exit('scipy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
