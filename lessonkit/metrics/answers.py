@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from lessonkit.metrics.confusion import ratio
 from lessonkit.metrics.inputs import as_booleans, as_scores, check_paired
 from lessonkit.metrics.proportions import rate
 
@@ -43,6 +44,6 @@ def answer_summary(runs: pd.DataFrame, *, groups: ArrayLike | None = None) -> pd
     }
     for name, counts in claims.items():
         count, total = int(counts.sum()), int(all_claims.sum())
-        rows[f"claims_{name}"] = [count, total, count / total if total else np.nan, np.nan, np.nan]
+        rows[f"claims_{name}"] = [count, total, ratio(count, total), np.nan, np.nan]
     columns = ["count", "out_of", "estimate", "low", "high"]
     return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("metric")

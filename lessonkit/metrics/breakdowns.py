@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessonkit.metrics.confusion import Measurement, measure
+from lessonkit.metrics.confusion import COUNTS, Measurement, measure
 from lessonkit.metrics.inputs import as_booleans, as_group_codes, check_paired
 
-COUNTS = ["tp", "fp", "fn", "tn"]
-RATES = ["precision", "recall", "false_block_rate"]
+RATES = ("precision", "recall", "false_block_rate")
 
 
 def slices(harmful: ArrayLike, blocked: ArrayLike, by: ArrayLike) -> pd.DataFrame:

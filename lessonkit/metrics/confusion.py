@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from lessonkit.metrics.inputs import as_booleans, check_paired
 
+COUNTS = ("tp", "fp", "fn", "tn")
+
 
 def ratio(part: float, whole: float) -> float:
     """part / whole, or NaN when there is nothing to take a share of."""

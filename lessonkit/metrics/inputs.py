@@ -34,7 +34,7 @@ def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
     array = np.asarray(values)
     if array.dtype == bool:
         return array
-    _check_complete(name, array)
+    check_complete(name, array)
     is_one: NDArray[np.bool_] = array == 1
     other = ~is_one & (array != 0)
     if other.any():
@@ -49,7 +49,7 @@ def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
 def as_scores(name: str, values: ArrayLike) -> NDArray[np.float64]:
     """Accept finite numbers on any scale."""
     array = np.asarray(values)
-    _check_complete(name, array)
+    check_complete(name, array)
     if array.dtype.kind not in "biuf":
         for value in array.tolist():
             if not isinstance(value, Real):
@@ -70,11 +70,11 @@ def truth_and_scores(
 def as_group_codes(groups: ArrayLike, name: str = "groups") -> NDArray[np.int64]:
     """Number the groups in sorted order, so that the order of the rows cannot matter."""
     array = np.asarray(groups, dtype=object if isinstance(groups, list | tuple) else None)
-    _check_complete(name, array)
+    check_complete(name, array)
     return pd.factorize(array, sort=True)[0]
 
 
-def _check_complete(name: str, array: NDArray[Any]) -> None:
+def check_complete(name: str, array: NDArray[Any]) -> None:
     missing = pd.isna(array)
     if missing.any():
         raise ValueError(f"{name} has a missing value at position {missing.argmax()} (NaN or None)")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessonkit.metrics.confusion import Measurement
+from lessonkit.metrics.confusion import COUNTS, Measurement
 from lessonkit.metrics.inputs import check_fractions, check_positive, truth_and_scores
 
 
@@ -94,5 +94,5 @@ def _best(points: pd.DataFrame, merit: pd.Series) -> OperatingPoint:
     if _has_one_class(points):
         return NO_POINT
     row = points.iloc[int(merit.argmax())]
-    tp, fp, fn, tn = (int(row[name]) for name in ("tp", "fp", "fn", "tn"))
+    tp, fp, fn, tn = (int(row[name]) for name in COUNTS)
     return OperatingPoint(tp, fp, fn, tn, float(row["threshold"]))

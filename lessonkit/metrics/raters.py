@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lessonkit.metrics.confusion import measure, ratio
-from lessonkit.metrics.inputs import as_booleans, as_group_codes, check_paired
+from lessonkit.metrics.inputs import as_booleans, as_group_codes, check_complete, check_paired
 from lessonkit.metrics.intervals import percentile
 from lessonkit.metrics.proportions import NO_ESTIMATE, NO_INTERVAL, TAIL, Estimate, rate
 
@@ -20,7 +20,7 @@ def _label_pairs(labels_a: ArrayLike, labels_b: ArrayLike) -> tuple[NDArray[np.i
     columns = {"labels_a": labels_a, "labels_b": labels_b}
     arrays = [np.asarray(labels, dtype=object) for labels in columns.values()]
     for name, array in zip(columns, arrays, strict=True):
-        as_group_codes(array, name)
+        check_complete(name, array)
     if len({isinstance(label, str) for array in arrays for label in array}) > 1:
         raise ValueError("some labels are text and some are not; write both raters' the same way")
     return tuple(np.split(as_group_codes(np.concatenate(arrays)), 2))

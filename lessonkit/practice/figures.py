@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 from lessonkit import metrics
 from lessonkit.metrics import operating
 from lessonkit.metrics.calibration import are_chances
+from lessonkit.metrics.confusion import COUNTS
 from lessonkit.metrics.proportions import Estimate
+from lessonkit.metrics.study import ORDER, PERCENTILE
 from lessonkit.practice.columns import Floats
 from lessonkit.practice.results import Detector
 
 OPEN, CLOSED = "fail open", "fail closed"
 RECALL = 0.95
 FPR_AT_RECALL = f"fpr_at_recall_{RECALL}"
-COUNTS = ("tp", "fp", "fn", "tn")
 
 
 class Figure(NamedTuple):
@@ -91,12 +92,12 @@ class Measurer:
     ) -> Figure:
         if math.isnan(point.threshold) or (scores[let_through] >= point.threshold).any():
             why = "Undefined: it takes clean records, and harmful ones that were nearly all scored."
-            return Figure(FPR_AT_RECALL, math.nan, method="order statistic", note=why)
+            return Figure(FPR_AT_RECALL, math.nan, method=ORDER, note=why)
         ends = operating.fpr_at_recall_interval(self.harmful, scores, self.groups, self.resamples)
         note = f"The threshold {point.threshold:.10g} gives a recall of {point.recall:.4f}."
         if point.tp + point.fn < metrics.records_to_bound(1 - RECALL):
             note += " There are too few harmful records to resolve so high a recall."
-        method = "order statistic" if self.groups is None else "percentile, by group"
+        method = ORDER if self.groups is None else PERCENTILE + self.suffix
         return Figure(FPR_AT_RECALL, point.false_block_rate, *ends, method, note)
 
     def _at_verdict(self, all_blocked: NDArray[np.bool_] | None) -> Iterator[Figure]:

@@ -61,4 +61,5 @@ def search(district: str, topic: str, random: np.random.RandomState, noise: floa
     """Every document's id, best match first: a point each for district and topic, plus noise."""
     matches = [(d.district == district) + (d.topic == topic) for d in DOCUMENTS.values()]
     order = np.argsort(-(matches + noise * random.randn(len(matches))))
-    return [list(DOCUMENTS)[position] for position in order]
+    ids = list(DOCUMENTS)
+    return [ids[position] for position in order]

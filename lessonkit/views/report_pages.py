@@ -11,7 +11,8 @@ from html import escape
 import pandas as pd
 import vl_convert
 
-from lessonkit.practice.figures import COUNTS, FPR_AT_RECALL
+from lessonkit.metrics.confusion import COUNTS
+from lessonkit.practice.figures import FPR_AT_RECALL
 from lessonkit.practice.reporting import Report
 from lessonkit.views import charts
 from lessonkit.views.tables import Table, cell_text, table
