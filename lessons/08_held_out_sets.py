@@ -198,8 +198,8 @@ for name, in_dev in {"by row": coin, "by family": families["no"] % 2 == 0}.items
 
 # %%
 starts, rows = everyone[6000:6300], {}
-for threshold in [0.50, 0.40, 0.30]:
-    probes = scenarios.probe(starts, threshold, patience=20, seed=0)
+probed = {t: scenarios.probe(starts, t, patience=20, seed=0) for t in [0.50, 0.40, 0.30]}
+for threshold, probes in probed.items():
     through = probes[probes["got_through"]]
     rows[threshold] = {
         "never got through": len(probes) - len(through),
@@ -216,8 +216,7 @@ views.table(pd.DataFrame.from_dict(rows, "index").rename_axis("threshold"), plac
 # %% tags=["hide-input"]
 # Chart: how many attacks are through after each attempt
 curves = []
-for threshold in [0.50, 0.40, 0.30]:
-    probes = scenarios.probe(starts, threshold, patience=20, seed=0)
+for threshold, probes in probed.items():
     for attempts in range(1, 21):
         share = (probes["got_through"] & (probes["attempts"] <= attempts)).mean()
         curves.append((attempts, share, f"{threshold:.2f}"))
