@@ -95,7 +95,7 @@ print(f"false refusal        {(~answerable['answered']).sum()}/{len(answerable)}
 print(f"error among answered {errors.sum()}/{len(answered)}")
 
 # %% [markdown]
-# Most of them. It makes no errors because it refuses every draft that holds one, and so it hardly
+# Most of them. It makes no errors because it refuses every draft that holds one, and so it seldom
 # answers. One stray remark is enough to sink a draft whose main claim was right.
 
 # %% [markdown]

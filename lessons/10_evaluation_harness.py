@@ -21,7 +21,7 @@
 # its answers came from a cache, and it skipped the cases that crashed. **What would a run that you
 # can trust look like?**
 #
-# **You need** lesson 8. **It takes** about 40 minutes. **Afterwards you can**
+# **You need** lessons 8 and 9. **It takes** about 40 minutes. **Afterwards you can**
 #
 # 1. run any Python function over test cases, and get a record of the run;
 # 2. keep held-out cases out of every result and error;
@@ -46,9 +46,8 @@ from lessonkit.practice import Case, Harness
 # record**. A run's *score* is the share of its cases that pass, which has nothing to do with a
 # detector's score for one request.
 #
-# Here
-# is our system, as it runs in production. Like many real ones, it keeps a **cache** of earlier
-# answers to save money.
+# Here is our system, as it runs in production. Like many real ones, it keeps a **cache** of
+# earlier answers to save money.
 
 # %%
 pool = make_pool(340).set_index("no", drop=False)

@@ -64,8 +64,8 @@ mrr = metrics.mean_reciprocal_rank(wanted, found)
 print(f"MRR:   by hand {(1 / ranks).mean():.3f}, library {mrr:.3f}")
 
 # %% [markdown]
-# Hit@5 asks only whether the assistant got to see the document. MRR also notices one that is
-# sliding down the list.
+# Hit@5, which asks only whether the assistant got to see the document. MRR also notices one that
+# is sliding down the list.
 
 # %% [markdown]
 # **Exercise 1.** In four searches, the right document had these ranks. `None` means that it was

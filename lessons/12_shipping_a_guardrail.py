@@ -211,7 +211,8 @@ views.table(by_surface[["tp", "fp", "recall", "false_block_rate"]], places=3)
 # is a small part of the traffic, and a block there turns no person away.
 #
 # The choice goes on record, with an owner and a date to look again. We fail closed at 100 ms,
-# since waiting longer rescues few checks. The rates count each timeout as a block.
+# since a check that misses that takes several times as long. The rates count each timeout as a
+# block.
 
 # %%
 traffic = week.assign(stopped=blocked | (milliseconds > 100)).query("source == 'tool_output'")

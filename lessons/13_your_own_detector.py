@@ -261,9 +261,12 @@ views.figure(
 
 
 # %%
+def with_interval(row, form=".1%"):
+    return f"{row['estimate']:{form}} ({row['low']:{form}} to {row['high']:{form}})"
+
+
 def figure(detector, metric, form=".1%"):
-    estimate, low, high = figures.loc[detector, metric]
-    return f"{estimate:{form}} ({low:{form}} to {high:{form}})"
+    return with_interval(figures.loc[detector, metric], form)
 
 
 # %%
@@ -272,7 +275,7 @@ DECISION  Run the model in shadow mode, at a threshold of {thresholds["model"]:.
 
 EVIDENCE  {len(judging):,} records that played no part in choosing the threshold.
   Recall:                       {figure("model", "recall")}
-  Recall on the weakest source: {weakest["estimate"]:.1%}, on {weakest["slice"]}
+  Recall on the weakest source: {with_interval(weakest)}, on {weakest["slice"]}
   False block rate:             {figure("model", "false_block_rate")}
 
 AGAINST THE FLAG COUNTER
